@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+KERNELS := $(wildcard engine/gridproof/kernels/*.py)
+PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+
+.PHONY: demo test lint bench clean
+
+demo: $(VENV)/built
+	$(BIN)/gridproof prove examples/expert.mine
+	$(BIN)/gridproof capture examples/regions.txt
+
+test: $(VENV)/with-test
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/with-peers
+	$(BIN)/gridproof-bench limit
+	$(BIN)/gridproof-bench peers
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info engine/gridproof/kernels/*.so
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# A compiled kernel hides edits to its source, so a changed one is removed and built again.
+$(VENV)/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
+	@echo "Installing gridproof into $(VENV) and compiling its kernels..."
+	@rm -f engine/gridproof/kernels/*.so
+	@$(PIP) install --editable .
+	@touch $@
+
+# Installs the requirements of one extra, without compiling the kernels a second time.
+$(VENV)/with-%: pyproject.toml | $(VENV)/built
+	@$(BIN)/python -c 'import tomllib; \
+		extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
+		print(*extras["$*"], sep="\n")' > $@.txt
+	@$(PIP) install --requirement $@.txt
+	@touch $@

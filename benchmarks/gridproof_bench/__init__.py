@@ -1,0 +1,1 @@
+"""Benchmarks for gridproof. The `gridproof-bench` command is their public face."""

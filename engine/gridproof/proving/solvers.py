@@ -1,0 +1,93 @@
+"""PySAT's solvers behind one safe interface. No other module of the engine touches them.
+
+A search runs in slices of a few conflicts, growing while they stay short. Between slices Python sees
+Ctrl-C and the deadline, which works with every solver, also those that take no interrupt.
+"""
+
+from itertools import islice
+from time import monotonic
+
+import pysolvers
+from pysat import solvers
+
+from gridproof.budget import Deadline, Unfinished
+from gridproof_encodings import Formula
+
+SOLVERS = {
+    "minicard": solvers.Minicard,
+    "gluecard3": solvers.Gluecard3,
+    "gluecard4": solvers.Gluecard4,
+    "minisat22": solvers.Minisat22,
+    "minisatgh": solvers.MinisatGH,
+    "glucose3": solvers.Glucose3,
+    "glucose4": solvers.Glucose4,
+    "glucose42": solvers.Glucose42,
+    "cadical153": solvers.Cadical153,
+    "cadical195": solvers.Cadical195,
+    "cadical300": solvers.Cadical300,
+    "maplesat": solvers.Maplesat,
+    "maplecm": solvers.MapleCM,
+    "maplechrono": solvers.MapleChrono,
+    "mergesat3": solvers.Mergesat3,
+}
+NATIVE_SOLVERS = ("minicard", "gluecard3", "gluecard4")
+REFUSED_SOLVERS = {
+    **dict.fromkeys(("kissat", "kissat404"), "it ignores assumptions, so its verdicts would be wrong"),
+    "lingeling": "it takes no budget, so a time limit could not stop it",
+}
+
+_FIRST_SLICE = 500  # conflicts
+_SLICE_SECONDS = 0.1
+_CLAUSES_PER_CHECK = 50_000
+
+
+class Solver:
+    """An incremental solver for a formula that may grow. Call `close` when done."""
+
+    def __init__(self, name: str, deadline: Deadline) -> None:
+        self._name = name
+        self._solver = SOLVERS[name]()
+        self._deadline = deadline
+        self._slice = _FIRST_SLICE
+
+    def close(self) -> None:
+        self._solver.delete()
+
+    def add(self, formula: Formula) -> None:
+        add_clause = self._solver.add_clause
+        clauses = iter(formula.clauses)
+        for _ in range(0, len(formula.clauses), _CLAUSES_PER_CHECK):
+            self._deadline.check()
+            for clause in islice(clauses, _CLAUSES_PER_CHECK):
+                add_clause(clause)
+        for literals, bound in formula.at_mosts:
+            self._solver.add_atmost(literals, bound)
+
+    def fix(self, literal: int) -> None:
+        self._solver.add_clause([literal])
+
+    def prefer(self, literals: list[int]) -> None:
+        """Try these values first."""
+        self._solver.set_phases(literals)
+
+    def solve(self, assumptions: list[int]) -> list[int] | None:
+        """A model in which the assumptions hold, or None if there is none."""
+        while True:
+            self._deadline.check()
+            started = monotonic()
+            self._solver.conf_budget(self._slice)
+            try:
+                # expect_interrupt releases the GIL and leaves Ctrl-C to Python, except in CaDiCaL.
+                found = self._solver.solve_limited(assumptions, expect_interrupt=True)
+            except pysolvers.error as error:
+                if "interrupt" in str(error):
+                    raise KeyboardInterrupt from None
+                raise Unfinished(f"the solver {self._name} failed: {error}") from error
+            if found is not None:
+                return (self._solver.get_model() or []) if found else None
+            if monotonic() - started < _SLICE_SECONDS:
+                self._slice *= 2
+
+    def core(self) -> list[int]:
+        """Assumptions of the last, failed, call that cannot hold together; none if the formula is at fault."""
+        return self._solver.get_core() or []

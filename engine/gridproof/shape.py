@@ -1,0 +1,52 @@
+"""What all rectangular boards share: cells, and checks of shape."""
+
+from collections import Counter
+from collections.abc import Sequence, Sized
+
+from gridproof.errors import BoardError
+from gridproof.limits import check_size
+
+Cell = tuple[int, int]
+"""(row, column), counted from 0."""
+
+
+def check_rectangle(rows: Sequence[Sized], lines: Sequence[int] | None = None) -> None:
+    """Refuse rows that differ in length, or too many cells. `lines` gives each row's line in its file."""
+    if len(set(map(len, rows))) > 1:
+        usual = Counter(map(len, rows)).most_common(1)[0][0]
+        odd = next(index for index, row in enumerate(rows) if len(row) != usual)
+        even = next(index for index, row in enumerate(rows) if len(row) == usual)
+        raise BoardError(
+            f"{row_name(odd, lines)} has {counted(len(rows[odd]), 'cell')}, but "
+            f"{row_name(even, lines)} has {usual:,}: all rows must be equally long"
+        )
+    check_size(len(rows), len(rows[0]) if rows else 0)
+
+
+def row_name(row: int, lines: Sequence[int] | None = None) -> str:
+    """A row as messages name it."""
+    return f"row {row} (line {lines[row]})" if lines else f"row {row}"
+
+
+def cell_name(row: int, column: int, lines: Sequence[int] | None = None) -> str:
+    """A cell as messages name it."""
+    return f"row {row}, column {column}" + (f" (line {lines[row]})" if lines else "")
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "mine"), counted(8250, "mine")
+    ('1 mine', '8,250 mines')
+    """
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def cells_marked(rows: Sequence[str], mark: str) -> list[Cell]:
+    """The cells that hold `mark`, in reading order."""
+    cells = []
+    for index, row in enumerate(rows):
+        column = row.find(mark)
+        while column >= 0:
+            cells.append((index, column))
+            column = row.find(mark, column + 1)
+    return cells

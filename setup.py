@@ -1,0 +1,36 @@
+"""Compile the kernels. Where that fails, the same files are installed and run interpreted.
+
+Set GRIDPROOF_CHECKED=1 to compile them with bounds checks on.
+"""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("GRIDPROOF_CHECKED") == "1"
+KERNELS = sorted(Path("engine/gridproof/kernels").glob("[a-z]*.py"))
+
+extensions = cythonize(
+    [
+        Extension(
+            f"gridproof.kernels.{path.stem}",
+            [path.as_posix()],
+            extra_compile_args=[] if os.name == "nt" else ["-g0"],
+        )
+        for path in KERNELS
+    ],
+    build_dir="build",
+    force=True,  # Cython does not notice a change of directives
+    compiler_directives={
+        "language_level": 3,
+        "boundscheck": CHECKED,
+        "initializedcheck": CHECKED,
+        "wraparound": False,
+    },
+)
+for extension in extensions:
+    extension.optional = True  # cythonize does not carry this over
+
+setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count() or 1}})
