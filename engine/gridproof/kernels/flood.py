@@ -9,14 +9,13 @@ Bytes: TypeAlias = cython.typedef(cython.uchar[::1])  # type: ignore[valid-type]
 Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[valid-type]
 
 
-def read_open(board: list[list[Any]], width: cython.Py_ssize_t, is_open: Bytes) -> int:
+def read_open(board: Any, width: cython.Py_ssize_t, is_open: Bytes) -> int:
     """Set `is_open`, row by row, to 1 for each "O". Returns the first cell that is not "X" or "O", or -1.
 
-    Every row must be a list of `width` cells.
+    Every row must be a list of `width` cells. They are untyped, as Cython's `list` refuses subclasses.
     """
     at: cython.Py_ssize_t = 0
     column: cython.Py_ssize_t
-    row: list[Any]
     wall: object = "X"
     space: object = "O"
     for row in board:
@@ -73,11 +72,10 @@ def _push(is_open: Bytes, stack: Ints, top: cython.int, at: cython.int) -> cytho
     return top + 1
 
 
-def flip(board: list[list[Any]], width: cython.Py_ssize_t, captured: Bytes) -> None:
+def flip(board: Any, width: cython.Py_ssize_t, captured: Bytes) -> None:
     """Write "X" into each cell that `captured` marks."""
     at: cython.Py_ssize_t = 0
     column: cython.Py_ssize_t
-    row: list[Any]
     for row in board:
         for column in range(width):
             if captured[at + column]:
