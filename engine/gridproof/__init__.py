@@ -2,6 +2,8 @@
 
 from gridproof.errors import BoardError, Inconsistent, OptionError
 from gridproof.position import Position
+from gridproof.proving.prover import prove
+from gridproof.proving.verdicts import Verdicts
 from gridproof.version import __version__
 
-__all__ = ["BoardError", "Inconsistent", "OptionError", "Position", "__version__"]
+__all__ = ["BoardError", "Inconsistent", "OptionError", "Position", "Verdicts", "__version__", "prove"]

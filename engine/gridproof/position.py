@@ -45,6 +45,16 @@ class Position:
         return len(self.rows[0])
 
 
+def check_position(position: object) -> Position:
+    """Refuse anything but a `Position`: kernels rely on its checks."""
+    if not isinstance(position, Position):
+        raise TypeError(
+            f"expected a Position, not {type(position).__name__}; make one with Position.from_rows, "
+            "gridproof.parse or gridproof.load"
+        )
+    return position
+
+
 def checked_total(mines: Any) -> int:
     """The total as a plain integer. One that is merely too large for the board is left to the prover."""
     if isinstance(mines, float) and mines.is_integer():

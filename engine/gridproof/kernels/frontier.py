@@ -94,11 +94,11 @@ class Frontier:
                 self.waiting[clue] &= 1
                 self._two_clue_rule(clue)
 
-    def settle(self, cells: list[int], literals: list[int]) -> None:
-        """Mark cell `cells[v - 1]` mined for each literal `v`, and safe for each `-v`."""
+    def settle(self, cells: list[int], refuted: list[int]) -> None:
+        """Mark cell `cells[v - 1]` safe for each refuted literal `v`, and mined for each `-v`."""
         literal: cython.int
-        for literal in literals:
-            self._settle(cells[abs(literal) - 1], MINE if literal > 0 else SAFE)
+        for literal in refuted:
+            self._settle(cells[abs(literal) - 1], SAFE if literal > 0 else MINE)
 
     def split(self, batch: cython.int) -> list[tuple[list[int], list[tuple[list[int], int]]]]:
         """The unknown cells that clues touch, as parts that share no clue.

@@ -2,8 +2,9 @@
 
 A plain bound on a part's mines is hard for a solver when it is nearly tight, as it has to rediscover why
 the clues need that many. So the bound is put on a `_Tally`: the count, rewritten by unsatisfiable cores
-as its least value plus what exceeds it. That is the OLL method of core-guided MaxSAT (Morgado, Dodaro and
-Marques-Silva, CP 2014). A tight bound then says only "none of these literals", or "at most one".
+as its least value plus what exceeds it. That is the OLL method of core-guided MaxSAT (as in PySAT's RC2,
+after Morgado, Dodaro and Marques-Silva, CP 2014). A tight bound then says only "none of these literals",
+or "at most one".
 """
 
 from contextlib import closing
@@ -47,15 +48,14 @@ class SatSearch:
 
 class SatProblem:
     def __init__(self, part: Part, options: Options, deadline: Deadline) -> None:
-        assert options.solver and options.clue_encoding and options.total_encoding
         self._part = part
         self._size = len(part.cells)
-        self._solver_name = options.solver
-        self._total_encoding = ENCODINGS[options.total_encoding]
+        self._solver_name = str(options.solver)
+        self._total_encoding = ENCODINGS[str(options.total_encoding)]
         self._deadline = deadline
         self._tallies: dict[bool, _Tally] = {}
         self._formula = Formula(self._size)  # the clues, and the definitions behind the tallies
-        between = ENCODINGS[options.clue_encoding].between
+        between = ENCODINGS[str(options.clue_encoding)].between
         for index, (variables, need) in enumerate(part.clues):
             if not index % 1024:
                 deadline.check()

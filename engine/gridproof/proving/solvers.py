@@ -89,5 +89,5 @@ class Solver:
                 self._slice *= 2
 
     def core(self) -> list[int]:
-        """Assumptions of the last, failed, call that cannot hold together; none if the formula is at fault."""
+        """The assumptions to blame for the last call's failure; none if the formula is at fault."""
         return self._solver.get_core() or []

@@ -1,0 +1,40 @@
+"""The working copy of a position: one flat array, on which cells are marked as they are settled."""
+
+from gridproof.position import Position
+from gridproof.shape import Cell
+
+# On a sheet `M` and `S` mean "proved", so what was given as such takes the mark it has in the verdicts.
+_GIVEN = {"trust": bytes.maketrans(b"MS", b"F."), "check": bytes.maketrans(b"FMS", b"HF.")}
+_VERDICTS = {mark: bytes.maketrans(b"012345678H", b"........." + mark.encode()) for mark in "?~"}
+
+
+class Sheet:
+    """`marks` holds digits, `H` unknown, `F` given mine, `.` given safe, and `M` and `S` for what is proved.
+
+    A margin of two blanks runs all round, so that kernels look two steps from any cell without a check.
+    """
+
+    __slots__ = ("_start", "marks", "position", "stride", "trusted_flags")
+
+    def __init__(self, position: Position, flags: str) -> None:
+        self.position = position
+        self.stride = position.width + 2
+        self._start = 2 * self.stride + 2
+        margin = " " * self._start
+        given = bytearray(margin + "  ".join(position.rows) + margin, "ascii")
+        self.trusted_flags = given.count(b"F") if flags == "trust" else 0
+        self.marks = given.translate(_GIVEN[flags])
+
+    def unknown(self) -> int:
+        return self.marks.count(b"H")
+
+    def known_mines(self) -> int:
+        return self.marks.count(b"F") + self.marks.count(b"M")
+
+    def cell(self, at: int) -> Cell:
+        """The row and column of an index."""
+        return divmod(at - self._start, self.stride)
+
+    def verdicts(self, rest: str) -> tuple[str, ...]:
+        """The rows of verdicts, with `rest` (`?` or `~`) on the cells that are not settled."""
+        return tuple(self.marks.translate(_VERDICTS[rest]).decode().split())
