@@ -81,6 +81,8 @@ class CspSearch:
         return None
 
     def _solve(self, given: dict[int, int]) -> dict[int, int] | None:
+        if not self._size:  # to the library, a problem without variables has no solution
+            return {} if all(low <= 0 <= high for _, low, high in self._sums) else None
         fixed = self._fixed | given
         problem = constraint.Problem(_InOrder())
         for variable in self._outward(next(iter(given), 1)):

@@ -49,6 +49,8 @@ class Solver:
         self._solver = SOLVERS[name]()
         self._deadline = deadline
         self._slice = _FIRST_SLICE
+        if name == "maplesat":
+            self._solver.add_clause([1, -1])  # it crashes on a formula without variables
 
     def close(self) -> None:
         self._solver.delete()
