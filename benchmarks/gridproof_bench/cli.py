@@ -1,0 +1,111 @@
+"""The `gridproof-bench` command. It chooses what to run and formats the results."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import click
+from rich.console import Console
+
+from gridproof import __version__
+from gridproof.limits import MAX_CELLS
+from gridproof_bench.cases import Case, cases
+from gridproof_bench.contests import Contest, contests
+from gridproof_bench.limit import LIMIT_MS, Result, run_case
+from gridproof_bench.machine import this_machine
+from gridproof_bench.peers import Standing, run_contest
+from gridproof_bench.tables import print_limit, print_peers
+
+Record = TypeVar("Record", Result, Standing)
+Step = TypeVar("Step", Case, Contest)
+
+_INTERRUPTED = 130
+_HOUR_MS = 3_600_000
+
+_seed = click.option("--seed", default=0, help="The same seed gives the same boards.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line, not a table.")
+_size = click.option(
+    "--size", type=click.IntRange(2, int(MAX_CELLS**0.5)), default=200, help="The side of the square boards."
+)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # which click would turn into status 1
+            click.echo("Interrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, prog_name="gridproof-bench")
+def main() -> None:
+    """Time gridproof on seeded boards, and check its answers."""
+
+
+@main.command()
+@_seed
+@_size
+@click.option(
+    "--limit-ms", type=click.IntRange(0, _HOUR_MS), default=LIMIT_MS, help="The time for one board."
+)
+@click.option("--only", metavar="TEXT", multiple=True, help="Run the cases named with this text. Repeatable.")
+@_json
+def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...], as_json: bool) -> None:
+    """Time each job against the limit.
+
+    Exits with 1 on a miss, a wrong answer or an error.
+    """
+    chosen = [case for case in cases(size) if not only or any(text in case.name for text in only)]
+    if not chosen:
+        names = "".join(f"\n  {case.name}" for case in cases(size))
+        raise click.BadParameter(f"no case matches; the cases are:{names}", param_hint="--only")
+    results = (run_case(case, seed, limit_ms) for case in _announced(chosen))
+    _report(results, print_limit, as_json, seed=seed)
+
+
+@main.command()
+@_seed
+@_size
+@click.option("--positions", type=click.IntRange(1), default=1000, help="How many expert positions to prove.")
+@click.option("--rounds", type=click.IntRange(1), default=3, help="How often to time each; the best counts.")
+@_json
+def peers(seed: int, size: int, positions: int, rounds: int, as_json: bool) -> None:
+    """Time each job beside other programs.
+
+    Exits with 1 if answers differ or gridproof fails.
+    """
+    chosen = _announced(contests(seed, positions, size))
+    standings = (standing for contest in chosen for standing in run_contest(contest, rounds))
+    _report(standings, print_peers, as_json, seed=seed, size=size, rounds=rounds)
+
+
+def _announced(steps: Sequence[Step]) -> Iterator[Step]:
+    """Show progress on a terminal, in plain lines: a spinner's thread would compete with what is timed."""
+    for number, step in enumerate(steps, start=1):
+        if sys.stderr.isatty():
+            click.echo(f"[{number}/{len(steps)}] {step.name}", err=True)
+        yield step
+
+
+def _report(
+    arriving: Iterable[Record],
+    print_table: Callable[[Console, Sequence[Record]], None],
+    as_json: bool,
+    **settings: int,
+) -> None:
+    """Print the records, in JSON as each arrives or else as a table at the end, and exit."""
+    machine = this_machine()
+    records: list[Record] = []
+    for record in arriving:
+        records.append(record)
+        if as_json:
+            click.echo(json.dumps({"version": 1, **asdict(record), **settings, "machine": asdict(machine)}))
+    if not as_json:
+        console = Console(highlight=False)
+        console.out(machine, ", ".join(f"{name} {value}" for name, value in settings.items()), sep="\n")
+        print_table(console, records)
+    click.get_current_context().exit(0 if all(record.passed for record in records) else 1)

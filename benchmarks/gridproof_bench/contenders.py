@@ -1,0 +1,136 @@
+"""The programs that are timed: ours and the peers, each from its own natural input to its own output.
+
+They run in a fresh process, and each imports its library only when called, so that none is charged for
+the memory of another.
+"""
+
+import importlib.util
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import gridproof
+from gridproof.regions import METHODS, solve
+from gridproof.shape import Cell
+from gridproof_bench.puzzle import cells_with
+from gridproof_bench.reference.fill import plain_fill
+
+Board = list[list[str]]
+Marks = dict[Cell, str]
+"""A proving answer: `S`, `M`, `?` or `~` for hidden cells."""
+
+_TOOLLIB_HIDDEN = 10
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One way to do a job. The three steps must pickle, and only `run` is timed."""
+
+    name: str
+    run: Callable[[Any], Any]
+    prepare: Callable[[Any], Any] = _same
+    """From the job's input to the argument of `run`."""
+    read: Callable[[Any], Any] = _same
+    """From the result of `run` to the job's form of answer."""
+    needs: str | None = None
+    """The optional module that it imports."""
+    complete: bool = True
+    """False if it may leave out some of the answer."""
+
+    @property
+    def installed(self) -> bool:
+        return self.needs is None or importlib.util.find_spec(self.needs) is not None
+
+
+def _prove(given: gridproof.Position) -> tuple[gridproof.Verdicts, frozenset[Cell], frozenset[Cell]]:
+    verdicts = gridproof.prove(gridproof.Position.from_rows(given.rows, given.mines))
+    return verdicts, verdicts.safe, verdicts.mined
+
+
+def _marks(safe: Iterable[Cell], mined: Iterable[Cell]) -> Marks:
+    return dict.fromkeys(safe, "S") | dict.fromkeys(mined, "M")
+
+
+def _read_verdicts(result: tuple[gridproof.Verdicts, frozenset[Cell], frozenset[Cell]]) -> Marks:
+    verdicts, safe, mined = result
+    return (
+        dict.fromkeys(verdicts.undecided, "?") | dict.fromkeys(verdicts.unresolved, "~") | _marks(safe, mined)
+    )
+
+
+def _toollib_board(position: gridproof.Position) -> list[list[int]]:
+    return [[_TOOLLIB_HIDDEN if mark == "H" else int(mark) for mark in row] for row in position.rows]
+
+
+def _toollib(board: list[list[int]]) -> Any:
+    import ms_toollib
+
+    return ms_toollib.get_all_not_and_is_mine_on_board(board)
+
+
+def _read_toollib(result: tuple[Any, list[Cell], list[Cell]]) -> Marks:
+    return _marks(*result[1:])
+
+
+def _textbook(position: gridproof.Position) -> Marks:
+    """One solver holds every clue and the total, and is asked twice about each hidden cell."""
+    from gridproof_bench.reference.equations import Equation, load_solver, read_equations
+
+    cells, equations = cells_with(position.rows, "H"), read_equations(position.rows)
+    if position.mines is not None:
+        equations.append(Equation(tuple(cells), position.mines))
+    marks = {}
+    with load_solver(cells, equations) as solver:
+        for variable, cell in enumerate(cells, start=1):
+            may_be_mined, may_be_safe = solver.solve([variable]), solver.solve([-variable])
+            marks[cell] = "?" if may_be_mined and may_be_safe else "M" if may_be_mined else "S"
+    return marks
+
+
+def _lists(rows: Sequence[str]) -> Board:
+    return [list(row) for row in rows]
+
+
+def _strings(board: Board) -> tuple[str, ...]:
+    return tuple(map("".join, board))
+
+
+def _in_place(capture: Callable[[Board], None], board: Board) -> Board:
+    capture(board)
+    return board
+
+
+def _scipy_label(board: Board) -> None:
+    """Convert through bytes, not `numpy.array` and `tolist`, and write only the rows that change."""
+    import numpy
+    from scipy.ndimage import label
+
+    text = "".join(map("".join, board)).encode()
+    cells = numpy.frombuffer(text, numpy.uint8).reshape(len(board), -1)
+    labels, count = label(cells == ord("O"))
+    enclosed = numpy.ones(count + 1, bool)
+    enclosed[numpy.concatenate(([0], labels[0], labels[-1], labels[:, 0], labels[:, -1]))] = False
+    if enclosed.any():
+        captured = enclosed.take(labels)
+        after = (cells + captured.view(numpy.uint8) * (ord("X") - ord("O"))).tobytes().decode()
+        width = len(board[0])
+        for row in numpy.flatnonzero(captured.any(axis=1)).tolist():
+            board[row] = list(after[row * width : (row + 1) * width])
+
+
+def _capturer(name: str, capture: Callable[[Board], None], needs: str | None = None) -> Contender:
+    return Contender(name, partial(_in_place, capture), _lists, _strings, needs)
+
+
+PROVE = Contender("gridproof", _prove, read=_read_verdicts)
+TOOLLIB = Contender("ms-toollib", _toollib, _toollib_board, _read_toollib, "ms_toollib", complete=False)
+TEXTBOOK = Contender("textbook", _textbook)
+
+CAPTURE = {method: _capturer(method, partial(solve, method=method)) for method in METHODS}
+PLAIN_FILL = _capturer("plain fill", plain_fill)
+SCIPY = _capturer("scipy", _scipy_label, needs="scipy")

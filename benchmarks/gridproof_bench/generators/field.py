@@ -1,0 +1,36 @@
+"""A minefield, with the clue that each safe cell would show."""
+
+from collections.abc import Collection
+from itertools import product
+from random import Random
+
+from gridproof.shape import Cell
+from gridproof_bench.puzzle import Puzzle, neighbours
+
+EXPERT_DENSITY = 99 / 480
+"""The share of cells that are mined on an expert board: 8,250 at 200x200."""
+
+
+class Field:
+    """Mines placed uniformly at random, except in the top left corner, where games start.
+
+    >>> Field(Random(0), 1, 3, density=2 / 3).showing({(0, 0)}).rows
+    ('1HH',)
+    """
+
+    def __init__(self, rng: Random, height: int, width: int, density: float) -> None:
+        self.height, self.width = height, width
+        cells = list(product(range(height), range(width)))
+        self.mines = frozenset(rng.sample(cells[1:], round(density * len(cells))))
+        self.around = {cell: neighbours(cell, height, width) for cell in cells}
+        self.clues = {
+            cell: len(self.mines.intersection(self.around[cell])) for cell in cells if cell not in self.mines
+        }
+
+    def showing(self, shown: Collection[Cell]) -> Puzzle:
+        """The puzzle in which just these safe cells are open."""
+        rows = (
+            "".join(str(self.clues[r, c]) if (r, c) in shown else "H" for c in range(self.width))
+            for r in range(self.height)
+        )
+        return Puzzle(tuple(rows), self.mines)

@@ -1,0 +1,80 @@
+"""Run a case against the limits on time and memory, and grade it."""
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Literal
+
+from gridproof_bench.cases import Case
+from gridproof_bench.measure import Failed, TimedOut, measure
+from gridproof_bench.reference.sweep import TooWide
+
+LIMIT_MS = 2000
+LIMIT_MB = 500
+_SECONDS_OVER = 10
+"""How long past its time a run may go before it is stopped."""
+
+Grade = Literal["ok", "allowed miss", "miss", "wrong", "error"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One case. What could not be measured is None."""
+
+    job: str
+    board: str
+    size: int
+    limit_ms: float
+    grade: Grade = "error"
+    message: str | None = None
+    wall_ms: float | None = None
+    cpu_ms: float | None = None
+    peak_mb: float | None = None
+    checked: int | None = None
+    cells: int | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.grade in ("ok", "allowed miss")
+
+
+def run_case(case: Case, seed: int, limit_ms: float = LIMIT_MS) -> Result:
+    """Generate the board, time the job in a fresh process, and check its answer."""
+    result = Result(case.job.name, case.board, case.size, limit_ms)
+    try:
+        board = case.generate(Random(f"{seed} {case.board}"), case.size)
+    except TooWide as error:
+        return replace(result, message=f"no board was generated, as {error}; try another seed")
+    try:
+        timeout = max(limit_ms, case.allowance_ms) / 1000 + _SECONDS_OVER
+        run = measure(case.job.contender, [case.job.visible(board)], timeout)
+    except Failed as error:
+        return replace(result, grade="miss" if isinstance(error, TimedOut) else "error", message=str(error))
+    check = case.job.check(board, run.answers[0])
+    grade, message = grade_cost(run.wall_ms[0], run.peak_mb, limit_ms, case.allowance_ms)
+    return replace(
+        result,
+        grade="wrong" if check.fault else grade,
+        message=check.fault or message,
+        wall_ms=run.wall_ms[0],
+        cpu_ms=run.cpu_ms[0],
+        peak_mb=run.peak_mb,
+        checked=check.checked,
+        cells=check.cells,
+    )
+
+
+def grade_cost(
+    wall_ms: float, peak_mb: float | None, limit_ms: float, allowance_ms: float
+) -> tuple[Grade, str | None]:
+    """The grade of a right answer, with the reason if it is not "ok".
+
+    >>> grade_cost(3000, 80, limit_ms=2000, allowance_ms=5000)
+    ('allowed miss', 'over 2,000 ms, but within its allowance of 5,000 ms')
+    """
+    if peak_mb is not None and peak_mb > LIMIT_MB:
+        return "miss", f"over {LIMIT_MB} MB"
+    if wall_ms <= limit_ms:
+        return "ok", None
+    if wall_ms <= allowance_ms:
+        return "allowed miss", f"over {limit_ms:,.0f} ms, but within its allowance of {allowance_ms:,.0f} ms"
+    return "miss", f"over {max(limit_ms, allowance_ms):,.0f} ms"

@@ -1,0 +1,96 @@
+"""Time the contenders of a contest in turns, and compare their answers."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from statistics import fmean, median
+from typing import Literal
+
+from gridproof_bench.contenders import Contender
+from gridproof_bench.contests import Contest
+from gridproof_bench.measure import Failed, Measurement, measure
+
+_SECONDS_A_PROCESS = 30
+_SECONDS_AN_INPUT = 0.25
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One contender on one kind of board. What could not be measured is None."""
+
+    job: str
+    board: str
+    contender: str
+    baseline: str
+    inputs: int
+    status: Literal["ok", "differs", "failed", "missing"] = "ok"
+    message: str | None = None
+    mean_ms: float | None = None
+    median_ms: float | None = None
+    ratio: float | None = None
+    """Its mean over the baseline's: above 1, it is the slower."""
+    agreed: int | None = None
+    """On how many inputs its answer agrees with the baseline's."""
+
+    @property
+    def passed(self) -> bool:
+        """A peer may be missing or crash. The baseline may not, and nobody may disagree."""
+        return self.status != "differs" and (self.status == "ok" or self.contender != self.baseline)
+
+
+def run_contest(contest: Contest, rounds: int) -> Iterator[Standing]:
+    """Each round gives every contender a fresh process, so a slow spell of the machine hits them alike."""
+    inputs = [contest.warm_up, *chain.from_iterable(contest.inputs.values())]
+    timeout = _SECONDS_A_PROCESS + _SECONDS_AN_INPUT * len(inputs)
+    runs: defaultdict[str, list[Measurement]] = defaultdict(list)
+    failures: dict[str, str] = {}
+    for contender in contest.contenders * rounds:
+        if contender.installed and contender.name not in failures:
+            try:
+                runs[contender.name].append(measure(contender, inputs, timeout))
+            except Failed as error:
+                failures[contender.name] = str(error)
+    baseline, start = contest.contenders[0].name, 1
+    for board, group in contest.inputs.items():
+        for contender in contest.contenders:
+            standing = Standing(contest.name, board, contender.name, baseline, len(group))
+            if not contender.installed:
+                yield replace(
+                    standing, status="missing", message="not installed: pip install 'gridproof[peers]'"
+                )
+            elif contender.name in failures:
+                yield replace(standing, status="failed", message=failures[contender.name])
+            else:
+                yield _compared(standing, contest, contender, runs, range(start, start + len(group)))
+        start += len(group)
+
+
+def _compared(
+    standing: Standing,
+    contest: Contest,
+    contender: Contender,
+    runs: dict[str, list[Measurement]],
+    span: range,
+) -> Standing:
+    ours, theirs = runs[standing.baseline], runs[contender.name]
+    times = _best_times(theirs, span)
+    standing = replace(standing, mean_ms=fmean(times), median_ms=median(times))
+    if not ours:
+        return standing
+    standing = replace(standing, ratio=fmean(times) / fmean(_best_times(ours, span)))
+    if contender.name == standing.baseline:
+        return standing
+    agreements = [
+        contest.agree(ours[0].answers[at], theirs[0].answers[at], contender.complete) for at in span
+    ]
+    standing = replace(standing, agreed=sum(agreements))
+    if all(agreements):
+        return standing
+    message = f"differs from {standing.baseline}, first on {standing.board} board {agreements.index(False)}"
+    return replace(standing, status="differs", message=message)
+
+
+def _best_times(runs: list[Measurement], span: range) -> list[float]:
+    """Noise only ever adds time, so each input counts with its fastest round."""
+    return [min(run.wall_ms[at] for run in runs) for at in span]

@@ -1,0 +1,1 @@
+"""Right answers, worked out without any of the engine's reasoning or encodings."""

@@ -1,0 +1,70 @@
+"""Results as tables for people. Every grade is a word, so colour adds nothing that is needed."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from gridproof_bench.limit import LIMIT_MB, Result
+from gridproof_bench.peers import Standing
+
+
+def print_limit(console: Console, results: Sequence[Result]) -> None:
+    """The table of `limit`, the reason for each grade but "ok", and a summary."""
+    table = _table("Job", "Board", numbers=("Side", "ms", "MB", "Checked"))
+    notes = []
+    for result in results:
+        checked = "-"
+        if result.checked is not None:
+            checked = "all" if result.checked == result.cells else f"{result.checked:,}"
+        figures = str(result.size), _number(result.wall_ms, 1), _number(result.peak_mb, 0), checked
+        table.add_row(result.job, result.board, *figures, _outcome(result.grade, result.passed))
+        if result.message:
+            notes.append(f"{result.job}: {result.board}: {result.message}")
+        if result.checked != result.cells:
+            notes.append(
+                f"{result.job}: {result.board}: the reference covers {checked} of {result.cells:,} cells"
+            )
+    right = sum(result.grade == "ok" for result in results)
+    notes.append(
+        f"{right} of {len(results)} right and within {results[0].limit_ms:,.0f} ms and {LIMIT_MB} MB."
+    )
+    _print(console, table, notes)
+
+
+def print_peers(console: Console, standings: Sequence[Standing]) -> None:
+    """The table of `peers`, and why any contender has no figures or differs."""
+    table = _table("Job", "Board", "Contender", numbers=("Mean ms", "Median", "Ratio", "Agrees"))
+    for standing in standings:
+        if standing.contender == standing.baseline:
+            table.add_section()
+        times = _number(standing.mean_ms, 3), _number(standing.median_ms, 3), _number(standing.ratio, 2)
+        agreed = "-" if standing.agreed is None else f"{standing.agreed}/{standing.inputs}"
+        outcome = _outcome(standing.status, standing.passed)
+        table.add_row(standing.job, standing.board, standing.contender, *times, agreed, outcome)
+    notes = [*dict.fromkeys(f"{each.contender}: {each.message}" for each in standings if each.message)]
+    _print(
+        console, table, [*notes, "A ratio is the mean over that of its group's first row: above 1 is slower."]
+    )
+
+
+def _table(*labels: str, numbers: Sequence[str]) -> Table:
+    figures = (Column(header, justify="right") for header in numbers)
+    return Table(*labels, *figures, "Result", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+
+
+def _print(console: Console, table: Table, notes: list[str]) -> None:
+    # At its natural width, however narrow the terminal: a figure must not be cut short.
+    table.width = console.measure(table, options=console.options.update_width(1000)).maximum
+    console.print(table, crop=False)
+    console.out(*notes, sep="\n")
+
+
+def _number(value: float | None, places: int) -> str:
+    return "-" if value is None else f"{value:,.{places}f}"
+
+
+def _outcome(word: str, passed: bool) -> Text:
+    return Text(word, style="green" if word == "ok" else "yellow" if passed else "bold red")

@@ -1,0 +1,159 @@
+"""The `gridproof-bench` command, on small boards. No test depends on how long a run takes."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from gridproof_bench import cases, contests
+from gridproof_bench.cli import main
+from gridproof_bench.contenders import PLAIN_FILL, PROVE, Contender
+from gridproof_bench.limit import grade_cost
+from gridproof_bench.measure import TimedOut, measure
+
+LIMIT = "limit --size 15 --limit-ms 600000"
+PEERS = "peers --size 8 --positions 3 --rounds 1"
+
+
+def bench(command):
+    return CliRunner().invoke(main, command, catch_exceptions=False)
+
+
+def records(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+# Faulty contenders. The child process finds them by importing this module.
+def say_nothing(position):
+    return {}
+
+
+def crash(given):
+    raise RuntimeError("out of order")
+
+
+def allocate(megabytes):
+    print("noise on standard output")
+    return len(b"x" * (megabytes * 10**6))
+
+
+def test_limit_checks_every_case():
+    result = bench(f"{LIMIT} --seed 4 --json")
+    assert result.exit_code == 0
+    assert [f"{each['job']}: {each['board']}" for each in records(result)] == [
+        c.name for c in cases.cases(15)
+    ]
+    for record in records(result):
+        assert (record["grade"], record["seed"], record["checked"]) == ("ok", 4, record["cells"])
+        assert "python-sat" in record["machine"]["versions"]
+
+
+def test_a_miss_fails_the_command():
+    result = bench("limit --size 8 --limit-ms 0 --only 'flood: spiral'")
+    assert result.exit_code == 1
+    assert "capture flood: spiral: over 0 ms" in result.stdout
+    assert "0 of 1 right" in result.stdout
+    assert "kernels compiled" in result.stdout or "kernels interpreted" in result.stdout
+
+
+def test_a_miss_within_its_allowance_is_shown_but_passes(monkeypatch):
+    monkeypatch.setattr(cases, "TIGHT_ALLOWANCE_MS", 600_000)
+    result = bench("limit --size 8 --limit-ms 0 --only 'least + 1'")
+    assert result.exit_code == 0
+    assert "allowed miss" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("wall_ms", "peak_mb", "allowance_ms", "grade"),
+    [
+        (2000, 500, 0, "ok"),
+        (10, None, 0, "ok"),
+        (2001, 50, 0, "miss"),
+        (2001, 50, 5000, "allowed miss"),
+        (5001, 50, 5000, "miss"),
+        (10, 501, 5000, "miss"),
+    ],
+)
+def test_grades(wall_ms, peak_mb, allowance_ms, grade):
+    assert grade_cost(wall_ms, peak_mb, 2000, allowance_ms)[0] == grade
+
+
+@pytest.mark.parametrize(
+    ("run", "grade", "message"), [(say_nothing, "wrong", "has no verdict"), (crash, "error", "out of order")]
+)
+def test_a_faulty_prover_fails_the_command(monkeypatch, run, grade, message):
+    monkeypatch.setattr(cases, "PROVE", Contender("faulty", run))
+    result = bench(f"{LIMIT} --only 'scattered, 30%' --json")
+    (record,) = records(result)
+    assert (result.exit_code, record["grade"]) == (1, grade)
+    assert message in record["message"]
+
+
+def test_a_run_that_hangs_is_stopped():
+    with pytest.raises(TimedOut, match="stopped after"):
+        measure(Contender("sleeper", time.sleep), [600], timeout=0.1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other platforms report memory differently")
+def test_peak_memory_is_the_childs_own():
+    allocate(200)
+    small, large = (measure(Contender("hog", allocate), [megabytes], 60).peak_mb for megabytes in (0, 100))
+    assert large - small == pytest.approx(100, abs=15)
+
+
+def test_peers_agree_and_a_missing_one_gets_a_note(monkeypatch):
+    monkeypatch.setattr(contests, "SCIPY", replace(contests.SCIPY, needs="no_such_module"))
+    result = bench(PEERS)
+    assert result.exit_code == 0
+    assert result.stdout.count("scipy: not installed: pip install 'gridproof[peers]'") == 1
+    rows = [line.split() for line in result.stdout.splitlines()]
+    assert [row[-2:] for row in rows if "textbook" in row] == [["3/3", "ok"]]
+    assert [row[-2:] for row in rows if "plain" in row] == [["5/5", "ok"]] * 5
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "statuses", "exit_code"),
+    [
+        (PROVE, Contender("peer", say_nothing), ["ok", "differs"], 1),
+        (PROVE, Contender("peer", say_nothing, complete=False), ["ok", "ok"], 0),
+        (PROVE, Contender("peer", crash), ["ok", "failed"], 0),
+        (Contender("ours", crash), PROVE, ["failed", "ok"], 1),
+    ],
+)
+def test_what_fails_peers(monkeypatch, ours, theirs, statuses, exit_code):
+    contest = replace(contests.contests(0, 2, 5)[0], contenders=(ours, theirs))
+    monkeypatch.setattr("gridproof_bench.cli.contests", lambda *settings: [contest])
+    result = bench(f"{PEERS} --json")
+    assert ([record["status"] for record in records(result)], result.exit_code) == (statuses, exit_code)
+
+
+def test_a_ratio_is_the_peers_time_over_ours(monkeypatch):
+    contest = contests.contests(0, 1, 5)[1]
+    contest = replace(contest, contenders=(contest.contenders[0], PLAIN_FILL))
+    monkeypatch.setattr("gridproof_bench.cli.contests", lambda *settings: [contest])
+    ours, theirs, *_ = records(bench(f"{PEERS} --rounds 2 --json"))
+    assert theirs["ratio"] == pytest.approx(theirs["mean_ms"] / ours["mean_ms"])
+
+
+@pytest.mark.parametrize("command", ["limit --only nothing", "limit --size 0", "peers --rounds 0", "nothing"])
+def test_a_wrong_call_exits_with_2(command):
+    assert bench(command).exit_code == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_ctrl_c_exits_with_130():
+    script = (
+        "import signal; from gridproof_bench.cli import main; "
+        "signal.signal(signal.SIGINT, signal.default_int_handler); main()"
+    )
+    command = [sys.executable, "-c", script, "limit", "--size", "60", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate(timeout=60)
+    assert (process.returncode, errors) == (130, "Interrupted.\n")
