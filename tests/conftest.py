@@ -1,6 +1,37 @@
+import json
+from typing import NamedTuple
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from gridproof.cli.commands import run
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def gridproof_command(capsys, monkeypatch, tmp_path):
+    """Runs the command in an empty folder and 80 columns. Keywords are files to write there first."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def command(line, **files):
+        for name, text in files.items():
+            (tmp_path / name.replace("_", ".")).write_text(text, encoding="utf-8")
+        return Run(run(line.split()), *capsys.readouterr())
+
+    return command

@@ -41,5 +41,7 @@ def _steps(size: int) -> tuple[int, int, int]:
 
 
 def _error(sheet: Sheet, cause: str) -> Inconsistent:
-    hint = " (flags were taken as mines; if one may be wrong, use --flags check)" if sheet.trusted_flags else ""
+    hint = (
+        " (flags were taken as mines; if one may be wrong, use --flags check)" if sheet.trusted_flags else ""
+    )
     return Inconsistent(f"no layout of mines fits: {cause}{hint}")

@@ -1,9 +1,9 @@
 import random
 
-import brute_force
 import pytest
 from hypothesis import given, settings
 
+import brute_force
 from gridproof import Inconsistent, Position, prove
 from gridproof.proving.solvers import NATIVE_SOLVERS, SOLVERS
 from gridproof_encodings import ENCODINGS

@@ -1,8 +1,8 @@
 import random
 
-import brute_force
 import pytest
 
+import brute_force
 from gridproof import BoardError, Inconsistent, OptionError, Position, prove
 from gridproof.budget import Deadline, OutOfTime
 from gridproof.proving.sat import SatSearch

@@ -1,0 +1,5 @@
+"""`python -m gridproof`."""
+
+from gridproof.cli import main
+
+main()

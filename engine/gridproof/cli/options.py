@@ -1,0 +1,105 @@
+"""Groups of options that several subcommands share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from gridproof.cli.window import Window
+from gridproof.formats import FORMATS, REGION_FORMATS
+from gridproof.proving import options as known
+from gridproof.proving.solvers import SOLVERS
+from gridproof_encodings import ENCODINGS
+
+_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def _group(*decorators: _Decorator) -> _Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _choice(name: str, choices: tuple[str, ...], help: str) -> _Decorator:
+    """An option whose first choice is the default."""
+    return click.option(name, type=click.Choice(choices), default=choices[0], show_default=True, help=help)
+
+
+def _input(formats: Iterable[str]) -> _Decorator:
+    names = list(formats)
+    return _group(
+        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True),
+        click.option(
+            "--format",
+            type=click.Choice(names),
+            metavar="NAME",
+            help=f"Read the input as this, without guessing: {', '.join(names)}.",
+        ),
+    )
+
+
+def _total(_: click.Context, __: click.Parameter, mines: int | None) -> int | None:
+    if mines is not None and mines < 0:
+        raise click.BadParameter(f"the total of mines is {mines}; it cannot be negative")
+    return mines
+
+
+region_input = _input(REGION_FORMATS)
+
+position_input = _group(
+    _input(FORMATS),
+    click.option(
+        "--mines",
+        type=int,
+        callback=_total,
+        metavar="N",
+        help="The total of mines, flagged ones included. It overrides the input's.",
+    ),
+)
+
+output = _group(
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board."),
+    click.option(
+        "--view",
+        type=Window.parse,
+        metavar="ROWS,COLUMNS",
+        help="Draw this part of the board, such as 0-19,40-69; or all of a large one, with 'all'.",
+    ),
+)
+
+proving = _group(
+    _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked."),
+    click.option(
+        "--time-limit",
+        type=float,
+        metavar="SECONDS",
+        help="For each board. When it runs out, what is proved stands and the rest is unresolved.",
+    ),
+    _choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
+    click.option(
+        "--solver", metavar="NAME", help=f"{', '.join(SOLVERS)}.  [default: {known.DEFAULT_SOLVER}]"
+    ),
+    click.option("--encoding", metavar="NAME", help=f"Of the clues and the total: {', '.join(ENCODINGS)}."),
+    click.option(
+        "--clue-encoding",
+        metavar="NAME",
+        help="Of the clues alone.  [default: native if the solver has it, else direct]",
+    ),
+    click.option(
+        "--total-encoding",
+        metavar="NAME",
+        help=f"Of the total alone.  [default: {known.DEFAULT_TOTAL_ENCODING}]",
+    ),
+    _choice("--count", known.COUNT_MODES, "Apply the total to each component, or as one constraint."),
+    click.option(
+        "--no-presolve",
+        "presolve",
+        is_flag=True,
+        flag_value=False,
+        default=True,
+        help="Skip the one-clue and two-clue rules, leaving everything to the solver.",
+    ),
+)
