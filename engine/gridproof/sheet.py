@@ -1,6 +1,6 @@
 """The working copy of a position: one flat array, on which cells are marked as they are settled."""
 
-from gridproof.position import Position
+from gridproof.position import Position, check_position
 from gridproof.shape import Cell
 
 # On a sheet `M` and `S` mean "proved", so what was given as such takes the mark it has in the verdicts.
@@ -17,7 +17,7 @@ class Sheet:
     __slots__ = ("_start", "marks", "position", "stride", "trusted_flags")
 
     def __init__(self, position: Position, flags: str) -> None:
-        self.position = position
+        self.position = check_position(position)
         self.stride = position.width + 2
         self._start = 2 * self.stride + 2
         margin = " " * self._start
@@ -27,6 +27,9 @@ class Sheet:
 
     def unknown(self) -> int:
         return self.marks.count(b"H")
+
+    def most_clues(self) -> int:
+        return len(self.marks) - self.unknown()
 
     def known_mines(self) -> int:
         return self.marks.count(b"F") + self.marks.count(b"M")

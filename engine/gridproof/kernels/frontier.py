@@ -9,10 +9,11 @@ as many more mines than clue B as it has cells outside B, then those are mines; 
 hold all that B needs, so B's cells outside A are safe.
 """
 
-from array import array
 from typing import TypeAlias
 
 import cython
+
+from gridproof.kernels.memory import zeros
 
 Bytes: TypeAlias = cython.typedef(cython.uchar[::1])  # type: ignore[valid-type]
 Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[valid-type]
@@ -39,40 +40,43 @@ def _bit_count(bits: cython.longlong) -> cython.int:
 @cython.final
 @cython.cclass
 class Frontier:
-    """The clues of `marks`, which is updated in place as cells are settled.
+    """The clues of one board at a time, with room for so many cells, margin included, and so many clues."""
 
-    Symbols that matter: digits, `H` unknown, `F` and `M` mines. `clash` is a clue that cannot be met, or -1.
-    """
-
-    clash = cython.declare(cython.int, visibility="readonly")
-    marks: Bytes
-    stride: cython.int
-    number: Ints  # of the clue at each cell, from 1; 0 where there is none with an unknown neighbour
-    clues: cython.int
-    place: Ints  # this and the rest are indexed by clue number
-    need: Ints
-    around: Ints
+    clash = cython.declare(cython.int, visibility="readonly")  # a clue that cannot be met, or -1
+    clues = cython.declare(cython.int, visibility="readonly")
+    # The number of the clue at each cell, from 1; 0 where there is none with an unknown neighbour.
+    number = cython.declare(Ints, visibility="readonly")
+    place = cython.declare(Ints, visibility="readonly")  # this and the rest are indexed by clue number
+    need = cython.declare(Ints, visibility="readonly")
+    around = cython.declare(Ints, visibility="readonly")
     waiting: Ints  # bit 0: on `singles`; bit 1: on `pairs`
     singles: Ints
     pairs: Ints
     singles_top: cython.int
     pairs_top: cython.int
+    marks: Bytes
+    stride: cython.int
 
-    def __init__(self, marks: Bytes, stride: cython.int) -> None:
+    def __init__(self, cells: int, clues: int) -> None:
+        self.number = zeros("i", cells)
+        self.place = zeros("i", clues + 1)
+        self.need = zeros("i", clues + 1)
+        self.around = zeros("i", clues + 1)
+        self.waiting = zeros("i", clues + 1)
+        self.singles = zeros("i", clues + 1)
+        self.pairs = zeros("i", clues + 1)
+        self.clues = 0
+
+    def read(self, marks: Bytes, stride: cython.int) -> None:
+        """Take up a board, whose `marks` are then updated in place as cells are settled.
+
+        The symbols that matter are the digits, `H` for unknown, and `F` and `M` for mines.
+        """
         at: cython.int
-        room: cython.int = 1
-        for at in range(len(marks)):
-            room += ZERO <= marks[at] <= EIGHT
+        for at in range(1, self.clues + 1):
+            self.number[self.place[at]] = 0
         self.marks = marks
         self.stride = stride
-        self.number = array("i", bytes(4 * len(marks)))
-        store: Ints = memoryview(array("i", bytes(24 * room)))
-        self.place = store[:room]
-        self.need = store[room : 2 * room]
-        self.around = store[2 * room : 3 * room]
-        self.waiting = store[3 * room : 4 * room]
-        self.singles = store[4 * room : 5 * room]
-        self.pairs = store[5 * room :]
         self.clues = self.singles_top = self.pairs_top = 0
         self.clash = -1
         for at in range(len(marks)):
@@ -106,9 +110,9 @@ class Frontier:
         A part is its cells, which are the variables from 1 up, and the variables and need of each clue.
         Connected components are put together until a part has at least `batch` cells.
         """
-        variable: Ints = array("i", bytes(4 * len(self.marks)))
+        variable: Ints = zeros("i", len(self.marks))
         reached: Bytes = bytearray(self.clues + 1)
-        queue: Ints = array("i", bytes(4 * self.clues + 4))
+        queue: Ints = zeros("i", self.clues + 1)
         parts = []
         cells: list[int] = []
         clues: list[tuple[list[int], int]] = []
@@ -188,6 +192,7 @@ class Frontier:
             self.place[self.clues] = at
             self.need[self.clues] = need
             self.around[self.clues] = around
+            self.waiting[self.clues] = 0
             self._wake(self.clues)
 
     @cython.cfunc

@@ -3,7 +3,7 @@
 from contextlib import closing
 from typing import NamedTuple
 
-from gridproof.contradictions import clue_clash, group_clash
+from gridproof.contradictions import group_clash
 from gridproof.kernels.frontier import Frontier
 from gridproof.proving.backbone import checked, refute, unseen
 from gridproof.proving.part import Backend, Layout, Part
@@ -18,18 +18,6 @@ class Solved(NamedTuple):
     undecided: int
     mined: int
     """How many of its cells are undecided, and how many were proved to be mines."""
-
-
-def read_clues(sheet: Sheet, presolve: bool) -> Frontier:
-    """The sheet's frontier, after the local rules if they are wanted. Raises `Inconsistent`."""
-    frontier = Frontier(sheet.marks, sheet.stride)
-    if frontier.clash >= 0:
-        raise clue_clash(sheet, frontier.clash, alone=True)
-    if presolve:
-        frontier.presolve()
-        if frontier.clash >= 0:
-            raise clue_clash(sheet, frontier.clash, alone=False)
-    return frontier
 
 
 def solve_clues(sheet: Sheet, frontier: Frontier, backend: Backend, batch: int) -> list[Solved]:

@@ -8,7 +8,7 @@ from gridproof.kernels.frontier import Frontier
 from gridproof.proving.backbone import checked, refute, unseen
 from gridproof.proving.clues import Solved
 from gridproof.proving.part import Backend, Layout, Part, Problem, Search
-from gridproof.proving.sums import highest, lowest, members, runs, span
+from gridproof.sums import highest, lowest, members, runs, span
 
 
 class Piece:

@@ -3,13 +3,14 @@
 from functools import partial
 
 from gridproof.budget import Deadline, Unfinished
-from gridproof.position import Position, check_position
-from gridproof.proving.clues import read_clues, solve_clues
+from gridproof.position import Position
+from gridproof.proving.clues import solve_clues
 from gridproof.proving.options import Options, resolve
 from gridproof.proving.part import Backend
 from gridproof.proving.sat import SatProblem
 from gridproof.proving.total import Total
 from gridproof.proving.verdicts import SettledBy, Verdicts
+from gridproof.rules import read_clues
 from gridproof.sheet import Sheet
 from gridproof_encodings import FormulaTooLarge
 
@@ -50,8 +51,12 @@ def prove(
 
 def prove_with(position: Position, options: Options) -> Verdicts:
     """`prove`, with options that are already resolved."""
-    deadline = Deadline(options.time_limit)
-    sheet = Sheet(check_position(position), options.flags)
+    return prove_sheet(Sheet(position, options.flags), options, Deadline(options.time_limit))
+
+
+def prove_sheet(sheet: Sheet, options: Options, deadline: Deadline) -> Verdicts:
+    """Prove a fresh sheet, leaving the verdicts marked on it."""
+    position = sheet.position
     backend = _backend(options, deadline)
     unknown = [sheet.unknown()]  # before each stage
     total, message = None, None

@@ -21,8 +21,8 @@ from gridproof.proving.backbone import checked, refute, unseen
 from gridproof.proving.clues import Solved
 from gridproof.proving.part import Backend, Part
 from gridproof.proving.piece import Piece, cut_pieces
-from gridproof.proving.sums import complete, highest, lowest, span
 from gridproof.sheet import Sheet
+from gridproof.sums import complete, highest, lowest, span
 
 
 class Total:

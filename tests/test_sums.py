@@ -3,7 +3,7 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridproof.proving.sums import complete, members
+from gridproof.sums import complete, members
 
 
 def as_bits(counts):

@@ -1,0 +1,1 @@
+"""Proving and counting together: the functions that give probabilities and samples."""

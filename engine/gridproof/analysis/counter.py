@@ -1,0 +1,62 @@
+"""The way to a counted board: at once if that is quick, or else after the prover has fixed the backbone.
+
+Fixed cells are the same in every layout, so fixing them changes no count. But it breaks large components
+into narrow ones, which is what makes scattered clues countable at all.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from gridproof.analysis.options import CountOptions
+from gridproof.budget import Deadline, Unfinished
+from gridproof.counting.cache import Cache, borrow, give_back
+from gridproof.counting.circuits import FULL, QUICK, Circuits
+from gridproof.counting.weighing import Weighed, weigh_density, weigh_total
+from gridproof.errors import Inconsistent
+from gridproof.sheet import Sheet
+
+T = TypeVar("T")
+
+
+def try_quickly(
+    sheet: Sheet,
+    options: CountOptions,
+    cache: Cache | None,
+    deadline: Deadline,
+    finish: Callable[[Circuits, Weighed], T],
+) -> T | None:
+    """What `finish` makes of the counted board, or None if it is not quick to count."""
+    circuits = borrow(cache, len(sheet.marks), options.memory_limit, quick=True)
+    try:
+        circuits.load(sheet)
+        counted = circuits.count(QUICK, deadline.check, hurry=True)
+        result = finish(circuits, weigh(circuits, options, deadline)) if counted else None
+    except Inconsistent:
+        give_back(cache, circuits)
+        raise
+    except (Unfinished, MemoryError):
+        return None
+    give_back(cache, circuits)
+    return result
+
+
+def count_fully(circuits: Circuits, options: CountOptions, deadline: Deadline) -> Weighed:
+    """Count loaded circuits. Easy components go first, so that an estimate has them. Raises `Unfinished`."""
+    try:
+        if not circuits.count(QUICK, deadline.check) and not circuits.count(FULL, deadline.check):
+            raise Unfinished(f"an exact count needs more than the memory limit of {circuits.megabytes:g} MB")
+        return weigh(circuits, options, deadline)
+    except MemoryError:
+        raise Unfinished("memory ran out") from None
+
+
+def weigh(circuits: Circuits, options: CountOptions, deadline: Deadline) -> Weighed:
+    density = density_for(circuits.sheet, options)
+    if density is None:
+        return weigh_total(circuits, deadline.check)
+    return weigh_density(circuits, density, deadline.check)
+
+
+def density_for(sheet: Sheet, options: CountOptions) -> float | None:
+    """The density, if it applies: a total goes before it."""
+    return options.density if sheet.position.mines is None else None
