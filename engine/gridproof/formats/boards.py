@@ -1,0 +1,86 @@
+"""The two kinds of board, and how each is built from a table of cells."""
+
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, cast
+
+from gridproof.errors import BoardError
+from gridproof.formats import registry
+from gridproof.formats.entry import T, Table
+from gridproof.formats.symbols import DIALECTS, interpret, named_dialect, spellings, translated
+from gridproof.position import Position, checked_total
+from gridproof.shape import cell_name, check_rectangle
+
+
+class Kind(ABC, Generic[T]):
+    """A kind of board, with the caller's options for reading it."""
+
+    format: str | None
+
+    @abstractmethod
+    def table(self, content: str | bytes) -> Table:
+        """The cells in the content of a file."""
+
+    @abstractmethod
+    def board(self, table: Table) -> T:
+        """The board that the cells spell. Choices made on the way are added to the table's notes."""
+
+
+class Positions(Kind[Position]):
+    """Minesweeper positions."""
+
+    def __init__(self, mines: int | None, format: str | None, symbols: str | None) -> None:
+        registry.check_format(format, registry.FORMATS)
+        self.format = format
+        self._mines = mines
+        self._dialect = DIALECTS.get(format or "") if symbols is None else named_dialect(symbols)
+
+    def table(self, content: str | bytes) -> Table:
+        return registry.read_table(content, registry.POSITION_READERS, self.format, self._dialect)
+
+    def board(self, table: Table) -> Position:
+        rows = cast("list[str]", table.rows) if table.fixed else interpret(table, self._dialect)
+        if self._mines is None:
+            return Position(rows, None if table.mines is None else checked_total(table.mines))
+        position = Position(rows, self._mines)
+        if table.mines is not None and table.mines != position.mines:
+            table.notes.append(
+                f"used the given total of {position.mines}, not the source's {reprlib.repr(table.mines)}"
+            )
+        return position
+
+
+class Regions(Kind[list[list[str]]]):
+    """Surrounded Regions boards: rows of "X" and "O"."""
+
+    def __init__(self, format: str | None) -> None:
+        registry.check_format(format, registry.REGION_FORMATS)
+        self.format = format
+
+    def table(self, content: str | bytes) -> Table:
+        return registry.read_table(content, registry.REGION_READERS, self.format)
+
+    def board(self, table: Table) -> list[list[str]]:
+        meanings = {"X": "X", "O": "O"}
+        if table.fixed:
+            _check_rows(table)
+        else:
+            spelled = spellings(table)
+            if "0" in spelled.values():
+                table.notes.append("read the digit 0 as the letter O")
+            meanings = {cell: to.replace("0", "O") for cell, to in spelled.items() if to in ("X", "O", "0")}
+        return list(map(list, translated(table, meanings, _not_a_region)))
+
+
+def _check_rows(table: Table) -> None:
+    for index, row in enumerate(table.rows):
+        if not (isinstance(row, str) or (isinstance(row, list) and set(map(type, row)) <= {str})):
+            raise BoardError(f"row {index} must be a string of X and O, not {reprlib.repr(row)}")
+    check_rectangle(table.rows)
+
+
+def _not_a_region(cell: str, row: int, column: int, lines: Sequence[int] | None) -> BoardError:
+    return BoardError(
+        f"unknown symbol {reprlib.repr(cell)} at {cell_name(row, column, lines)}; expected X or O"
+    )

@@ -1,0 +1,47 @@
+"""What reading yields: an `Entry` for callers, and on the way there a `Table` of cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from gridproof.errors import BoardError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Entry(Generic[T]):
+    """One board of a source, or the reason why it could not be read.
+
+    `id` and `meta` are JSON values. `notes` say which reading was taken where there was a choice.
+    """
+
+    id: Any
+    meta: Any = None
+    board: T | None = None
+    error: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass
+class Table:
+    """Cells as a file spells them, with what else the file said.
+
+    A row is a string of one-character cells or a list of longer ones. `fixed` says that the cells are in the
+    engine's own alphabet already; `lines` gives each row's line; `labels` holds any `id` and `meta`.
+    """
+
+    rows: Sequence[Sequence[str]]
+    mines: object = None
+    fixed: bool = False
+    lines: Sequence[int] | None = None
+    notes: list[str] = field(default_factory=list)
+    labels: dict[str, Any] = field(default_factory=dict)
+
+
+def several_boards(evidence: str) -> BoardError:
+    """The error for a source with more boards than the one that was expected."""
+    return BoardError(
+        f"there are several boards here ({evidence}); give each its own file, "
+        "or read them as a batch of JSON Lines"
+    )

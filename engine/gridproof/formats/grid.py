@@ -1,0 +1,236 @@
+"""Plain grids: find the rows among titles, comments and headers, and cut them into cells.
+
+Dropping a row would give a different board without a word of warning, while keeping a title only gives an
+error. So every doubt goes to the row: a line is prose only if it has a word in it, or a comment mark, and
+does not resemble the grid's other rows. What the cells mean is decided elsewhere.
+"""
+
+import re
+import reprlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from gridproof.errors import BoardError
+from gridproof.formats.entry import Table
+from gridproof.formats.header import Header, possible_header
+from gridproof.formats.prose import Line, has_word, is_cells, is_comment, stated_total, total_in
+from gridproof.formats.spacing import Spacing, spacing_of
+from gridproof.limits import check_size
+from gridproof.shape import check_rectangle
+
+_SAMPLE = 25  # Rows enough to tell the spacing and the width.
+_RULE = re.compile(r"[-=+|: \t]*")
+_REMARK = re.compile(r"[ \t](?:#|//|%) ?[^\W\d_]{2}")
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    """What the rows of one grid look like."""
+
+    symbols: str
+    spacing: Spacing
+    width: int
+    uses_hash: bool
+
+    def fits(self, line: str) -> bool:
+        """Whether the line could be a row as it stands."""
+        cells = self.spacing.split(line)
+        return len(cells) == self.width and all(len(cell) <= 1 and cell not in ("9", " ") for cell in cells)
+
+    def resembles(self, line: str) -> bool:
+        """Whether a line with other things than cells in it is still a row, mistyped or annotated."""
+        line = line.strip(" ")
+        if total_in(line) or (is_comment(line) and not self.uses_hash and line.lstrip("#%/")[:1] in " \t"):
+            return False
+        if self.width > 1 and any(map(self._starts_with_row, (line, line.rpartition(":")[2]))):
+            return True
+        cells = self.spacing.split(line)
+        filled = [cell for cell in cells if cell]
+        wrong = sum(not is_cells(cell, self.symbols) or cell == " " for cell in filled)
+        if self.spacing.separator and len(cells) == self.width:
+            return 0 < 2 * wrong <= len(filled)
+        if " " in cells:
+            return len(cells) == self.width and 4 * wrong <= len(cells)
+        return abs(len(cells) - self.width) <= 1 and 0 < 2 * wrong < len(filled)
+
+    def _starts_with_row(self, line: str) -> bool:
+        if self.spacing.separator:
+            cells = [cell.partition(" ")[0] for cell in self.spacing.split(line)[: self.width]]
+            whole = len(cells) == self.width and all(len(cell) <= 2 for cell in cells)
+            return whole and any(cells) and is_cells(" ".join(cells), self.symbols)
+        first = line.strip().partition(" ")[0]
+        return self.fits(first) and is_cells(first, self.symbols)
+
+
+def read(text: str, symbols: str, *, headers: bool | None = None) -> Table:
+    r"""The grid in a text whose cells are digits and `symbols`.
+
+    `headers` says whether first lines that could be either are a size (True) or a row (False).
+
+    >>> table = read("My game\nmines: 2\n\n1 ?\n? ?", "?")
+    >>> table.rows, table.mines, table.lines
+    ([['1', '?'], ['?', '?']], 2, [4, 5])
+    """
+    lines, prose = _sorted_lines(text, symbols)
+    notes: list[str] = []
+    header, lines, pattern = _layout(lines, symbols, headers, notes)
+    if any(is_comment(line) for _, line in prose) and pattern.width > 1:
+        lines = [line for line in lines if line[1].strip() != "#"]
+    start = header.lines[-1][0] if header else 0
+    strays = {number: line for number, line in prose if number > start and pattern.resembles(line)}
+    lines = sorted([*lines, *strays.items()]) if strays else lines
+    prose = [line for line in prose if line[0] not in strays]
+    if not pattern.spacing.delimited:
+        lines = [line for line in lines if pattern.spacing.split(line[1])]
+    _check_unbroken(lines, prose, notes)
+    check_size(len(lines), pattern.width)
+    rows, numbers = _cells(lines, pattern.spacing, notes)
+    check_rectangle(rows, numbers)
+    if header:
+        header.check(len(rows), len(rows[0]) if rows else 0)
+    mines = stated_total(prose, notes, header.mines if header else None)
+    return Table(rows, mines, lines=numbers, notes=notes)
+
+
+def _sorted_lines(text: str, symbols: str) -> tuple[list[Line], list[Line]]:
+    """The lines that are rows or a header, and those that look like prose."""
+    lines: list[Line] = []
+    prose: list[Line] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip(" "):
+            continue
+        plain = is_cells(line, symbols)
+        if not plain and (remark := _REMARK.search(line)):
+            row = line[: remark.start()]
+            if row.strip(" \t#") and is_cells(row, symbols) and not is_comment(row):
+                line, plain = row, True
+        if _is_rule(line) or not (plain or _is_garbled(line, symbols)):
+            prose.append((number, line))
+        else:
+            lines.append((number, line))
+    if not any(line.strip() for _, line in lines):
+        number, line = (prose or lines or [(1, "")])[0]
+        raise BoardError(f"no board found: no line is a row of cells (line {number} is {reprlib.repr(line)})")
+    return lines, prose
+
+
+def _is_garbled(line: str, symbols: str) -> bool:
+    return not (is_comment(line) or has_word(line, symbols) or total_in(line))
+
+
+def _is_rule(line: str) -> bool:
+    """Whether the line underlines a title or rules a table."""
+    return ("==" in line or "-+" in line or ("|" in line and "---" in line and line.count("|") > 2)) and bool(
+        _RULE.fullmatch(line)
+    )
+
+
+def _pattern(lines: Sequence[Line], symbols: str) -> _Pattern | None:
+    texts = [line for _, line in lines if line.strip() != "#"] or [line for _, line in lines]
+    sample = [line for line in texts if line.strip()][-_SAMPLE:]
+    if not sample:
+        return None
+    spacing = spacing_of(sample)
+    return _Pattern(symbols, spacing, spacing.width(sample), any("#" in line for line in texts))
+
+
+def _layout(
+    lines: list[Line], symbols: str, headers: bool | None, notes: list[str]
+) -> tuple[Header | None, list[Line], _Pattern]:
+    """The header if there is one, the lines below it, and what those look like."""
+    start = next((index for index, (_, line) in enumerate(lines) if line.strip()[:1] not in "#"), 0)
+    header = possible_header(lines[start : start + 2])
+    if header:
+        below = lines[start + len(header.lines) :]
+        pattern = _pattern(below, symbols)
+        if pattern is None:
+            if header.height > 8 or header.width > 8:  # no clues, so a header that lost its grid
+                _check_lone(header)
+        elif not any(pattern.fits(line) for _, line in header.lines) or (
+            start == 0 and _is_header(header, below, pattern, headers, notes)
+        ):
+            return header, below, pattern
+    pattern = _pattern(lines, symbols)
+    assert pattern is not None
+    return None, lines, pattern
+
+
+def _check_lone(header: Header) -> None:
+    if len(header.lines) == 1 and not header.either_way:
+        header.check(0, 0)
+
+
+def _is_header(
+    header: Header, below: list[Line], pattern: _Pattern, headers: bool | None, notes: list[str]
+) -> bool:
+    """Decide on lines that would do as a header and as rows. The hidden mark shows whose file this is."""
+    if header.either_way or header.width != pattern.width or headers is False:
+        return False
+    if headers or not all(pattern.fits(line) for _, line in header.lines):
+        return True
+    marks = {cell for _, line in below for cell in pattern.spacing.split(line) if not cell.isdigit()}
+    number = header.lines[0][0]
+    usual = {"."} if len(header.lines) == 2 else {"-"} if header.mines is not None else None
+    if marks == usual:
+        notes.append(f"read line {number} as the size; give --format typed if it is a row")
+        return True
+    if header.matches(len(below), pattern.width):
+        notes.append(f"read line {number} as a row; remove it if it is the size")
+    return False
+
+
+def _check_unbroken(lines: list[Line], prose: list[Line], notes: list[str]) -> None:
+    """Refuse words between the rows, and point out a gap that may divide two boards."""
+    filled = [number for number, line in lines if line.strip(" \t,;")] or [0]
+    for number, line in prose:
+        if filled[0] < number < filled[-1] and not (is_comment(line) or _is_rule(line)):
+            raise BoardError(
+                f"line {number} ({reprlib.repr(line.strip())}) is among the rows but is not one; correct it, "
+                "or start it with '# ' if it is a comment. Several boards need a file each"
+            )
+    gaps = [above + 1 for (above, _), (below, _) in pairwise(lines) if below > above + 1]
+    if 0 < len(gaps) < len(lines) - 1:
+        notes.append(f"read the rows above and below line {gaps[0]} as one board")
+
+
+def _cells(lines: list[Line], spacing: Spacing, notes: list[str]) -> tuple[list[Sequence[str]], list[int]]:
+    """The rows and their lines, without what a spreadsheet puts around them."""
+    rows = [spacing.split(line) for _, line in lines]
+    numbers = [number for number, _ in lines]
+    if not spacing.delimited:
+        return rows, numbers
+    kept = [index for index, (_, line) in enumerate(lines) if line.strip() or spacing.separator == "\t"]
+    rows, numbers = [rows[index] for index in kept], [numbers[index] for index in kept]
+    if _is_numbered(rows):
+        notes.append("left out the first row and column, which number the cells")
+        rows, numbers = [row[1:] for row in rows[1:]], numbers[1:]
+    if inner := _within_margins(rows):
+        notes.append("left out empty rows or columns, since hidden cells have a mark of their own here")
+        return list(inner.values()), [numbers[index] for index in inner]
+    return rows, numbers
+
+
+def _is_numbered(rows: list[Sequence[str]]) -> bool:
+    """Whether an empty corner is followed by 0, 1, 2... both ways, as pandas writes a table."""
+    if len(rows) < 4 or len(rows[0]) < 4 or rows[0][0]:
+        return False
+    edges = list(rows[0][1:]), [row[0] for row in rows[1:]]
+    return any(
+        all(edge == [str(first + index) for index in range(len(edge))] for edge in edges) for first in (0, 1)
+    )
+
+
+def _within_margins(rows: list[Sequence[str]]) -> dict[int, Sequence[str]]:
+    """The rows by index without empty rows and outer columns; nothing if empty cells are the hidden ones."""
+    if not any("" in row for row in rows):
+        return {}
+    filled = {index: row for index, row in enumerate(rows) if any(row)}
+    left = min((next(at for at, cell in enumerate(row) if cell) for row in filled.values()), default=0)
+    right = max((max(at for at, cell in enumerate(row) if cell) for row in filled.values()), default=0)
+    inner = {index: row[left : right + 1] for index, row in filled.items()}
+    cells = {cell.upper() for row in inner.values() for cell in row}
+    return inner if "" not in cells and cells & _OWN_MARKS else {}
+
+
+_OWN_MARKS = {".", "-", "?", "_", "H", "#", "X", "O", "-1", "-2", "10"}

@@ -1,0 +1,149 @@
+"""Share links of puzz.link and JSMinesweeper. They hold the whole board, and are never visited."""
+
+import re
+import string
+from itertools import groupby
+
+from gridproof.errors import BoardError
+from gridproof.formats.entry import Table, several_boards
+from gridproof.formats.prose import POSITION_SYMBOLS, is_cells, stated_total
+from gridproof.limits import check_size
+from gridproof.position import bad_symbol
+from gridproof.shape import cells_marked, counted
+
+_TO_END = r"""([^\s<>()\[\]"'`&#]*+)"""
+_PUZZLINK = re.compile(rf"/p(?:\.html)?\?{_TO_END}")
+_ANALYSIS = re.compile(rf"(?:^|[?&;])analysis={_TO_END}", re.MULTILINE)
+_PUZZLE = re.compile(r"mines(?:_edit|_play)?/([0-9]{1,18})/([0-9]{1,18})(?:/([^/]*)/?)?")
+
+_DIGITS = string.ascii_lowercase + string.ascii_uppercase + string.digits
+_SLICES = dict(zip("012345678IHFO", (10, 7, 5, 5, 4, 3, 3, 1, 1, 4, 10, 8, 1), strict=True))
+_RUN_DIGITS = dict(
+    zip(_DIGITS, ((symbol, digit) for symbol, base in _SLICES.items() for digit in range(base)), strict=True)
+)
+"""For each character, the symbol whose slice of the alphabet it is in, and its place in that slice."""
+
+
+def is_link(source: str) -> bool:
+    """
+    >>> is_link("puzz.link/p?mines/2/1/1g"), is_link("boards/expert.mine")
+    (True, False)
+    """
+    return bool(re.match(r"https?://", source) or _PUZZLINK.search(source) or _ANALYSIS.search(source))
+
+
+def detect_puzzlink(text: str) -> bool:
+    return "/p" in text and _stands_alone(_PUZZLINK, text)
+
+
+def detect_jsminesweeper(text: str) -> bool:
+    return "analysis=" in text and _stands_alone(_ANALYSIS, text)
+
+
+def read_puzzlink(text: str) -> Table:
+    """
+    >>> read_puzzlink("https://puzz.link/p?mines/3/2/g2h.").rows
+    ['H2H', 'HSH']
+    """
+    puzzle = _PUZZLE.fullmatch(_only_link(_PUZZLINK, text))
+    if puzzle is None:
+        raise BoardError("not a Minesweeper link of puzz.link: expected p?mines/COLUMNS/ROWS/BODY")
+    width, height = int(puzzle[1]), int(puzzle[2])
+    check_size(height, width)
+    runs, count = [], 0
+    for character in puzzle[3] or "":
+        if count >= width * height:
+            raise _wrong_count("more than", height, width)
+        if "g" <= character <= "z":
+            runs.append("H" * (ord(character) - ord("f")))
+        elif character in "012345678.":
+            runs.append(character.replace(".", "S"))
+        else:
+            raise bad_symbol(character, *divmod(count, width), "0 to 8, g to z (hidden) or '.' in the link")
+        count += len(runs[-1])
+    if count > width * height:
+        raise _wrong_count("more than", height, width)
+    table = Table(_rows("".join(runs).ljust(width * height, "H"), width), fixed=True)
+    table.mines = stated_total(enumerate(text.split("\n"), 1), table.notes)
+    return table
+
+
+def read_jsminesweeper(text: str) -> Table:
+    """
+    >>> table = read_jsminesweeper("index.html?analysis=afadaaadb2lTclTclT")
+    >>> table.rows, table.mines
+    (['1F2HH', '112HH', '001HH'], 3)
+    """
+    code = _only_link(_ANALYSIS, text).rstrip(".,")
+    if rest := code.lstrip(_DIGITS):
+        raise BoardError(
+            f"character {len(code) - len(rest) + 1} after analysis= is {rest[0]!r}, "
+            "not a letter or digit; copy the link again"
+        )
+    if len(code) < 8:
+        raise BoardError("the link needs analysis= with a size, a total and the cells; copy it again")
+    width, height, mines = (_base62(part) for part in (code[:2], code[2:4], code[4:8]))
+    check_size(height, width)
+    rows = _with_mines_counted(_rows(_expanded(code[8:], height, width), width))
+    return Table([row.replace("I", "H").replace("O", "F") for row in rows], mines, fixed=True)
+
+
+def _stands_alone(link: re.Pattern[str], text: str) -> bool:
+    """Whether the text has the link and no grid. Above a grid, a link only says where that came from."""
+    rows = [line for line in text.split("\n") if line.strip(" \t#") and is_cells(line, POSITION_SYMBOLS)]
+    return len(rows) < 2 and bool(link.search(text))
+
+
+def _only_link(link: re.Pattern[str], text: str) -> str:
+    count = len({*_PUZZLINK.findall(text), *_ANALYSIS.findall(text)})
+    if count > 1:
+        raise several_boards(f"{count:,} links")
+    match = link.search(text)
+    if match and re.match(r"[ \t]*+\n[ \t]*+[0-9g-z.]++[ \t]*+(?:\n|\Z)", text[match.end() :]):
+        raise BoardError("the link seems to go on in the next line; put it on one line")
+    return match[1] if match else ""
+
+
+def _base62(digits: str) -> int:
+    return sum(_DIGITS.index(digit) * 62**power for power, digit in enumerate(reversed(digits)))
+
+
+def _expanded(code: str, height: int, width: int) -> str:
+    """Undo the run lengths, without ever building more cells than the board has."""
+    runs, left = [], height * width
+    for symbol, digits in groupby(map(_RUN_DIGITS.__getitem__, code), key=lambda pair: pair[0]):
+        base, length = _SLICES[symbol], 0
+        for _, digit in digits:
+            length = length * base + digit if base > 1 else length + 1
+            if length > left:
+                raise _wrong_count("more than", height, width)
+        runs.append(symbol * length)
+        left -= length
+    if left:
+        raise _wrong_count(f"only {height * width - left:,} of", height, width)
+    return "".join(runs)
+
+
+def _with_mines_counted(rows: list[str]) -> list[str]:
+    """The link stores each clue less the `F` and `I` cells around it. Add them again."""
+    cells = [list(row) for row in rows]
+    for row, column in cells_marked(rows, "F") + cells_marked(rows, "I"):
+        for near_row in range(max(row - 1, 0), min(row + 2, len(rows))):
+            line = cells[near_row]
+            for near in range(max(column - 1, 0), min(column + 2, len(line))):
+                if line[near] == "8":
+                    raise bad_symbol(9, near_row, near, "0 to 8")
+                if line[near].isdigit():
+                    line[near] = str(int(line[near]) + 1)
+    return ["".join(row) for row in cells]
+
+
+def _rows(cells: str, width: int) -> list[str]:
+    return [cells[at : at + width] for at in range(0, len(cells), width or 1)]
+
+
+def _wrong_count(amount: str, height: int, width: int) -> BoardError:
+    return BoardError(
+        f"the link holds {amount} the {counted(height * width, 'cell')} of its {width}x{height} board; "
+        "copy it again"
+    )

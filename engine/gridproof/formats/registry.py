@@ -1,0 +1,92 @@
+"""The one place where formats register: a name, how to detect it, and how to read it.
+
+A reader turns text into a `Table`. Detection tries the readers in the order given here.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from gridproof.errors import BoardError, check_choice
+from gridproof.formats import dotmine, grid, links, matrix, minizinc, npy, records
+from gridproof.formats.entry import Table
+from gridproof.formats.prose import POSITION_SYMBOLS
+from gridproof.formats.symbols import DIALECTS, Dialect
+from gridproof.formats.text import decode, tidy
+
+_REGION_SYMBOLS = "xXoO"
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A format. `detect` takes tidy text; `read` takes it too, with the dialect if one was named."""
+
+    name: str
+    detect: Callable[[str], bool]
+    read: Callable[[str, Dialect | None], Table]
+    has_dialects: bool = False
+
+
+def _fixed(name: str, detect: Callable[[str], bool], read: Callable[[str], Table]) -> Reader:
+    """A reader that no dialect affects."""
+    return Reader(name, detect, lambda text, _: read(text))
+
+
+def _position_grid(text: str, dialect: Dialect | None) -> Table:
+    if dialect is None:
+        return grid.read(text, POSITION_SYMBOLS)
+    named = "".join(dialect.meanings)
+    return grid.read(text, POSITION_SYMBOLS + named + named.lower(), headers=dialect.headers)
+
+
+def _not_npy(_: str) -> Table:
+    raise BoardError("this is text, not a .npy file; leave out --format")
+
+
+# These two are known before there is a text to look at: by their first bytes, or by the name of the file.
+_NPY = _fixed("npy", lambda _: False, _not_npy)
+_JSON_LINES = _fixed("jsonl", lambda _: False, records.read)
+
+POSITION_READERS = (
+    _fixed("mine", dotmine.detect, dotmine.read),
+    _fixed("minizinc", minizinc.detect, minizinc.read),
+    Reader("json", matrix.detect, lambda text, _: matrix.read(text), has_dialects=True),
+    _fixed("puzzlink", links.detect_puzzlink, links.read_puzzlink),
+    _fixed("jsminesweeper", links.detect_jsminesweeper, links.read_jsminesweeper),
+    Reader("grid", lambda _: True, _position_grid, has_dialects=True),
+    _NPY,
+    _JSON_LINES,
+)
+REGION_READERS = (
+    _fixed("json", matrix.detect, lambda text: matrix.read(text, _REGION_SYMBOLS)),
+    _fixed("grid", lambda _: True, lambda text: grid.read(text, _REGION_SYMBOLS)),
+    _NPY,
+    _JSON_LINES,
+)
+
+FORMATS = (*(reader.name for reader in POSITION_READERS), *DIALECTS)
+"""The names that `format` takes for positions: the readers, then the dialects of grids and matrices."""
+
+REGION_FORMATS = tuple(reader.name for reader in REGION_READERS)
+"""The names that `format` takes for region boards."""
+
+
+def check_format(format: str | None, choices: Sequence[str]) -> None:
+    """Refuse an unknown name."""
+    if format is not None:
+        check_choice("format", format, choices)
+
+
+def read_table(
+    content: str | bytes, readers: Sequence[Reader], format: str | None, dialect: Dialect | None = None
+) -> Table:
+    """Read with the reader that `format` names, or else with the first that detects the content."""
+    if isinstance(content, bytes):
+        if content.startswith(npy.MAGIC):
+            return npy.read(content)
+        content = decode(content)
+    text = tidy(content)
+    for reader in readers:
+        if reader.name == format:
+            return reader.read(text, dialect)
+    possible = (reader for reader in readers if reader.has_dialects or dialect is None)
+    return next(reader for reader in possible if reader.detect(text)).read(text, dialect)

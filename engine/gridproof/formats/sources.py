@@ -1,0 +1,143 @@
+"""Where boards come from: text, files, folders, share links and standard input."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import cast
+
+from gridproof.errors import BoardError
+from gridproof.formats import links, streams
+from gridproof.formats.boards import Kind, Positions, Regions
+from gridproof.formats.entry import Entry, T, several_boards
+from gridproof.position import Position
+
+
+def parse(
+    text: str, mines: int | None = None, *, format: str | None = None, symbols: str | None = None
+) -> Position:
+    r"""The position in a text of any format. `mines` overrides the text's own total.
+
+    `format` is one of `FORMATS`, and `symbols` says what a grid's own symbols mean. Raises `BoardError` for
+    anything unreadable, and `OptionError` for an unknown format.
+
+    >>> parse("1 ? ?\n1 F ?", mines=2)
+    Position(rows=('1HH', '1FH'), mines=2)
+    >>> parse("1u\n@u", symbols="u=H @=F").rows
+    ('1H', 'FH')
+    """
+    kind = Positions(mines, format, symbols)
+    if not isinstance(text, str | bytes):
+        raise BoardError(f"parse takes text, not {type(text).__name__}; see load and Position.from_rows")
+    return kind.board(kind.table(text))
+
+
+def load(
+    path: str | os.PathLike[str],
+    mines: int | None = None,
+    *,
+    format: str | None = None,
+    symbols: str | None = None,
+) -> Position:
+    """The one position in a file. As `parse`, but a file that cannot be opened raises `OSError`.
+
+    >>> load("no-such-board.mine")
+    Traceback (most recent call last):
+    FileNotFoundError: [Errno 2] No such file or directory: 'no-such-board.mine'
+    """
+    kind = Positions(mines, format, symbols)
+    with open(path, "rb") as stream:
+        first, *others = islice(streams.entries(stream, os.fsdecode(path), kind), 2)
+    if first.board is None:
+        raise BoardError(first.error)
+    if others:
+        raise BoardError(others[0].error) if others[0].error else several_boards("more than one record")
+    return first.board
+
+
+def read_positions(
+    source: str, *, mines: int | None = None, format: str | None = None, symbols: str | None = None
+) -> Iterator[Entry[Position]]:
+    """The positions of a file, a folder, a share link or `-` (standard input), one at a time.
+
+    Bad input gives an entry with an `error`, and reading goes on. Only a bad option raises, at once.
+
+    >>> [entry.board.rows for entry in read_positions("https://puzz.link/p?mines/2/2/g1")]
+    [('H1', 'HH')]
+    """
+    return _entries(os.fspath(source), Positions(mines, format, symbols))
+
+
+def read_regions(source: str, *, format: str | None = None) -> Iterator[Entry[list[list[str]]]]:
+    """The Surrounded Regions boards of a source, as rows of "X" and "O". Otherwise as `read_positions`.
+
+    >>> [entry.error for entry in read_regions("no-such-board.txt")]
+    ['cannot read no-such-board.txt: No such file or directory']
+    """
+    return _entries(os.fspath(source), Regions(format))
+
+
+def _entries(source: str, kind: Kind[T]) -> Iterator[Entry[T]]:
+    if source != "-" and links.is_link(source) and not os.path.exists(source):
+        yield _link(source, kind)
+        return
+    try:
+        if source == "-":
+            yield from streams.entries(_standard_input(), source, kind)
+        elif os.path.isdir(source):
+            yield from _folder(source, kind)
+        elif "\0" in source:
+            yield Entry(source, error="a path cannot hold a zero byte")
+        else:
+            with open(source, "rb") as stream:
+                yield from streams.entries(stream, source, kind)
+    except OSError as error:
+        yield _unreadable(source, error)
+
+
+def _link(link: str, kind: Kind[T]) -> Entry[T]:
+    if links.detect_puzzlink(link) or links.detect_jsminesweeper(link):
+        return streams.single(link, link, kind)
+    return Entry(
+        link,
+        error="links are decoded, never visited, and this one holds no board; "
+        "give a puzz.link or JSMinesweeper (analysis=) link, or save the board to a file",
+    )
+
+
+def _standard_input() -> io.BufferedIOBase:
+    if sys.stdin is None:
+        raise OSError("standard input is closed")
+    if hasattr(sys.stdin, "buffer"):
+        return cast("io.BufferedIOBase", sys.stdin.buffer)
+    return io.BytesIO(sys.stdin.read().encode(errors="replace"))
+
+
+def _folder(folder: str, kind: Kind[T], *, may_be_empty: bool = False) -> Iterator[Entry[T]]:
+    """Subfolders are read in their turn. Links to folders could form a loop, and pipes could block."""
+    with os.scandir(folder) as listing:
+        items = sorted(
+            (item for item in listing if not item.name.startswith(".")), key=lambda item: item.name
+        )
+    found = may_be_empty
+    for item in items:
+        for entry in _item(item, kind):
+            found = True
+            yield entry
+    if not found:
+        yield Entry(folder, error=f"the folder {folder} has no files")
+
+
+def _item(item: os.DirEntry[str], kind: Kind[T]) -> Iterator[Entry[T]]:
+    try:
+        if item.is_dir(follow_symlinks=False):
+            yield from _folder(item.path, kind, may_be_empty=True)
+        elif item.is_file() or not os.path.exists(item.path):
+            yield from _entries(item.path, kind)
+    except OSError as error:
+        yield _unreadable(item.path, error)
+
+
+def _unreadable(source: str, error: OSError) -> Entry[T]:
+    return Entry(source, error=f"cannot read {source}: {error.strerror or error}")

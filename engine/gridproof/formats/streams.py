@@ -1,0 +1,154 @@
+"""The boards in one stream of bytes: a single board, or JSON Lines; either may be gzipped."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from gridproof import limits
+from gridproof.errors import BoardError
+from gridproof.formats import npy, records
+from gridproof.formats.boards import Kind
+from gridproof.formats.entry import Entry, T
+from gridproof.formats.text import decode, encoding_of
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_FAULTS = (EOFError, zlib.error, gzip.BadGzipFile)
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_LINES_SNIFFED = 4
+_CHUNK = 1 << 16
+
+
+class _Rewindable(io.RawIOBase):
+    """Lets the start of a stream be read again, even that of a pipe. It never closes the stream."""
+
+    def __init__(self, stream: io.BufferedIOBase) -> None:
+        self._stream = stream
+        self._seen = io.BytesIO()
+        self._recording = True
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if count := self._seen.readinto(buffer):
+            return count
+        data = self._stream.read1(len(buffer))  # only what has arrived, so that a pipe is answered promptly
+        if self._recording:
+            self._seen.write(data)
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        """Stay open when one of the buffers around this is discarded."""
+
+    def rewound(self, *, last_time: bool = False) -> io.BufferedReader:
+        self._seen.seek(0)
+        self._recording = not last_time
+        return io.BufferedReader(self, _CHUNK)
+
+
+def entries(stream: io.BufferedIOBase, name: str, kind: Kind[T]) -> Iterator[Entry[T]]:
+    """At least one entry. Only a failure of the stream itself is raised, as `OSError`."""
+    try:
+        source = _Rewindable(stream)
+        head = source.rewound().read(len(npy.MAGIC))
+        if head.startswith(_GZIP_MAGIC):
+            source = _Rewindable(gzip.GzipFile(fileobj=source.rewound(last_time=True)))
+            head = source.rewound().read(len(npy.MAGIC))
+        encoding = encoding_of(head)
+        named = kind.format == "jsonl" or name.lower().removesuffix(".gz").endswith(_LINES_SUFFIXES)
+        if named or (head != npy.MAGIC and _are_records(_lines(source.rewound(), encoding), name, kind)):
+            yield from _records(_lines(source.rewound(last_time=True), encoding), name, kind)
+        else:
+            yield single(_whole(source.rewound(last_time=True)), name, kind)
+    except _GZIP_FAULTS:
+        yield Entry(name, error="the gzip data is cut short or damaged, so the rest of it cannot be read")
+
+
+def single(content: str | bytes, name: str, kind: Kind[T]) -> Entry[T]:
+    """The entry for content that is one board."""
+    labels: dict[str, Any] = {"id": name}
+    try:
+        limits.check_length(len(content))
+        table = kind.table(content)
+        labels |= table.labels
+        board = kind.board(table)
+    except BoardError as error:
+        return Entry(**labels, error=str(error))
+    return Entry(**labels, board=board, notes=tuple(table.notes))
+
+
+def _whole(stream: io.BufferedReader) -> bytes:
+    """All of the stream, or just enough of it to be past the limit."""
+    chunks, size = [], 0
+    while size <= limits.MAX_CHARACTERS and (chunk := stream.read(_CHUNK)):
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks)
+
+
+def _lines(stream: io.BufferedReader, encoding: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are not blank. One past the limit is cut there, and the rest of it skipped."""
+    lenient = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    text = io.TextIOWrapper(stream, encoding, lenient)
+    number = 0
+    while line := text.readline(limits.MAX_CHARACTERS + 1):
+        number += 1
+        whole = len(line) <= limits.MAX_CHARACTERS or line.endswith("\n")
+        if not line.isascii():  # Each line has its own chance to be UTF-8 or Windows-1252.
+            line = line if not whole else _decoded_again(line)
+        if not whole or line.strip():
+            yield number, line
+        while not whole and (rest := text.readline(_CHUNK)):
+            whole = rest.endswith("\n")
+
+
+def _decoded_again(line: str) -> str:
+    try:
+        return decode(line.encode("utf-8", "surrogateescape"))
+    except BoardError:
+        return line
+
+
+def _are_records(lines: Iterable[tuple[int, str]], name: str, kind: Kind[T]) -> bool:
+    """Whether a stream without a telling name is JSON Lines: objects on two of its first lines.
+
+    On standard input one good record is enough, since the next may wait for the answer to it.
+    """
+    objects = whole = 0
+    for _, (number, line) in zip(range(_LINES_SNIFFED), lines, strict=False):
+        if line.lstrip().startswith("[") or len(line) > limits.MAX_CHARACTERS:
+            return False
+        if not line.lstrip().startswith("{"):
+            continue
+        if name == "-" and kind.format is None and number == 1 and not _record(line, "", kind).error:
+            return True
+        objects += 1
+        whole += line.rstrip().endswith("}") and '":' in line.replace(" ", "")
+        if objects > 1 and whole:
+            return True
+    return False
+
+
+def _records(lines: Iterator[tuple[int, str]], name: str, kind: Kind[T]) -> Iterator[Entry[T]]:
+    boards = (line for line in lines if not line[1].startswith(("#", "//", "```")))
+    first = next(boards, None)
+    if first is None:
+        yield Entry(name, error="there is no board: the input is empty")
+        return
+    for number, line in chain([first], boards):
+        yield _record(line, f"{name}:{number}", kind, f"line {number}: ")
+
+
+def _record(line: str, id: Any, kind: Kind[T], place: str = "") -> Entry[T]:
+    meta = None
+    try:
+        record = records.decode_record(line)
+        id, meta = record.get("id", id), record.get("meta")
+        table = records.table_of(record)
+        return Entry(id, meta, kind.board(table), None, tuple(table.notes))
+    except BoardError as error:
+        return Entry(id, meta, error=f"{place}{error}")
