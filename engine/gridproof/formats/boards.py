@@ -41,6 +41,8 @@ class Positions(Kind[Position]):
 
     def board(self, table: Table) -> Position:
         rows = cast("list[str]", table.rows) if table.fixed else interpret(table, self._dialect)
+        if isinstance(table.mines, str) and table.mines.isdecimal() and len(table.mines) < 19:
+            table.mines = int(table.mines)
         if self._mines is None:
             return Position(rows, None if table.mines is None else checked_total(table.mines))
         position = Position(rows, self._mines)

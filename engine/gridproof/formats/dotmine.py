@@ -12,6 +12,7 @@ from gridproof.position import bad_symbol
 from gridproof.shape import counted, row_name
 
 _HEADER = re.compile(r"([0-9]{1,18})[xX]([0-9]{1,18})[xX](-?[0-9]{1,18})")
+_TELLING = 1000  # Characters enough to tell a title; a whole matrix may be on one line.
 _SYMBOLS = "012345678HhFM?m"
 # `?` and `m` are covered mines. The player cannot see them, so they must never enter a proof.
 _TO_ALPHABET = str.maketrans("h?mM", "HHHF")
@@ -83,7 +84,8 @@ def _lines(text: str) -> Iterator[Line]:
 
 def _header(lines: Iterator[Line]) -> re.Match[str] | None:
     """Pass over any title, and match the line after it."""
-    for _, line in lines:
+    for _, whole in lines:
+        line = whole[:_TELLING]
         if is_cells(line, POSITION_SYMBOLS) or not (has_word(line, POSITION_SYMBOLS) or set(line) == {"="}):
             return _HEADER.fullmatch(line)
     return None

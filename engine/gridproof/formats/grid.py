@@ -15,11 +15,13 @@ from gridproof.errors import BoardError
 from gridproof.formats.entry import Table
 from gridproof.formats.header import Header, possible_header
 from gridproof.formats.prose import Line, has_word, is_cells, is_comment, stated_total, total_in
+from gridproof.formats.sheets import cells_of
 from gridproof.formats.spacing import Spacing, spacing_of
-from gridproof.limits import check_size
+from gridproof.limits import MAX_CELLS, check_size
 from gridproof.shape import check_rectangle
 
 _SAMPLE = 25  # Rows enough to tell the spacing and the width.
+_LONG_CELLS = {"-1", "-2", "10", "11", "12", "14", "15", "16", "18"}
 _RULE = re.compile(r"[-=+|: \t]*")
 _REMARK = re.compile(r"[ \t](?:#|//|%) ?[^\W\d_]{2}")
 
@@ -36,23 +38,30 @@ class _Pattern:
     def fits(self, line: str) -> bool:
         """Whether the line could be a row as it stands."""
         cells = self.spacing.split(line)
-        return len(cells) == self.width and all(len(cell) <= 1 and cell not in ("9", " ") for cell in cells)
+        return len(cells) == self.width and all(
+            cell in _LONG_CELLS or (len(cell) <= 1 and cell not in ("9", " ")) for cell in cells
+        )
 
     def resembles(self, line: str) -> bool:
         """Whether a line with other things than cells in it is still a row, mistyped or annotated."""
         line = line.strip(" ")
-        if total_in(line) or (is_comment(line) and not self.uses_hash and line.lstrip("#%/")[:1] in " \t"):
+        cells = self.spacing.split(line)
+        as_wide = len(cells) == self.width
+        if total_in(line):
+            return False
+        if as_wide and " " not in cells and not (has_word(line, self.symbols) or _is_rule(line)):
+            return True
+        commented = is_comment(line) and line.lstrip("#%/")[:1] in " \t"
+        if commented and not self.uses_hash:
             return False
         if self.width > 1 and any(map(self._starts_with_row, (line, line.rpartition(":")[2]))):
             return True
-        cells = self.spacing.split(line)
-        filled = [cell for cell in cells if cell]
-        wrong = sum(not is_cells(cell, self.symbols) or cell == " " for cell in filled)
-        if self.spacing.separator and len(cells) == self.width:
-            return 0 < 2 * wrong <= len(filled)
+        wrong = [not is_cells(cell, self.symbols) or cell == " " for cell in cells if cell]
         if " " in cells:
-            return len(cells) == self.width and 4 * wrong <= len(cells)
-        return abs(len(cells) - self.width) <= 1 and 0 < 2 * wrong < len(filled)
+            return as_wide and 4 * sum(wrong) <= len(cells)
+        # A title starts with its word, and a comment with its mark; either tips the balance.
+        against = 2 * sum(wrong) + (2 if commented else not as_wide or wrong[:1] == [True])
+        return abs(len(cells) - self.width) <= 1 and any(wrong) and against <= len(wrong)
 
     def _starts_with_row(self, line: str) -> bool:
         if self.spacing.separator:
@@ -72,7 +81,8 @@ def read(text: str, symbols: str, *, headers: bool | None = None) -> Table:
     >>> table.rows, table.mines, table.lines
     ([['1', '?'], ['?', '?']], 2, [4, 5])
     """
-    lines, prose = _sorted_lines(text, symbols)
+    lines, prose = _sorted_lines(text.split("\n"), symbols)
+    lines = _without_empty_comments(lines, prose)
     notes: list[str] = []
     header, lines, pattern = _layout(lines, symbols, headers, notes)
     if any(is_comment(line) for _, line in prose) and pattern.width > 1:
@@ -85,7 +95,7 @@ def read(text: str, symbols: str, *, headers: bool | None = None) -> Table:
         lines = [line for line in lines if pattern.spacing.split(line[1])]
     _check_unbroken(lines, prose, notes)
     check_size(len(lines), pattern.width)
-    rows, numbers = _cells(lines, pattern.spacing, notes)
+    rows, numbers = cells_of(lines, pattern.spacing, notes)
     check_rectangle(rows, numbers)
     if header:
         header.check(len(rows), len(rows[0]) if rows else 0)
@@ -93,11 +103,12 @@ def read(text: str, symbols: str, *, headers: bool | None = None) -> Table:
     return Table(rows, mines, lines=numbers, notes=notes)
 
 
-def _sorted_lines(text: str, symbols: str) -> tuple[list[Line], list[Line]]:
+def _sorted_lines(texts: list[str], symbols: str) -> tuple[list[Line], list[Line]]:
     """The lines that are rows or a header, and those that look like prose."""
+    _check_size_early(texts, symbols)
     lines: list[Line] = []
     prose: list[Line] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(texts, 1):
         if not line.strip(" "):
             continue
         plain = is_cells(line, symbols)
@@ -113,6 +124,25 @@ def _sorted_lines(text: str, symbols: str) -> tuple[list[Line], list[Line]]:
         number, line = (prose or lines or [(1, "")])[0]
         raise BoardError(f"no board found: no line is a row of cells (line {number} is {reprlib.repr(line)})")
     return lines, prose
+
+
+def _check_size_early(texts: list[str], symbols: str) -> None:
+    """Refuse a huge grid by its middle line, before every line is examined."""
+    middle = texts[len(texts) // 2]
+    if len(middle) * len(texts) <= MAX_CELLS or not is_cells(middle, symbols):
+        return
+    width = spacing_of([middle]).width([middle])
+    if len(texts) > 2 * _SAMPLE:  # Titles and headers are near the ends, and must not be counted.
+        ends = [text for text in texts[:_SAMPLE] + texts[-_SAMPLE:] if is_cells(text, symbols)]
+        texts = ends + texts[_SAMPLE:-_SAMPLE]
+        check_size(sum(len(text) >= width for text in texts), width)
+
+
+def _without_empty_comments(lines: list[Line], prose: list[Line]) -> list[Line]:
+    """A bare `#` inside the comments at the top is one of them."""
+    first = next((number for number, line in lines if line.strip() not in "#"), 0)
+    last = max((number for number, line in prose if number < first and is_comment(line)), default=0)
+    return [line for line in lines if line[0] > last]
 
 
 def _is_garbled(line: str, symbols: str) -> bool:
@@ -165,7 +195,7 @@ def _is_header(
     header: Header, below: list[Line], pattern: _Pattern, headers: bool | None, notes: list[str]
 ) -> bool:
     """Decide on lines that would do as a header and as rows. The hidden mark shows whose file this is."""
-    if header.either_way or header.width != pattern.width or headers is False:
+    if header.either_way or header.width != pattern.width or not header.height or headers is False:
         return False
     if headers or not all(pattern.fits(line) for _, line in header.lines):
         return True
@@ -192,45 +222,3 @@ def _check_unbroken(lines: list[Line], prose: list[Line], notes: list[str]) -> N
     gaps = [above + 1 for (above, _), (below, _) in pairwise(lines) if below > above + 1]
     if 0 < len(gaps) < len(lines) - 1:
         notes.append(f"read the rows above and below line {gaps[0]} as one board")
-
-
-def _cells(lines: list[Line], spacing: Spacing, notes: list[str]) -> tuple[list[Sequence[str]], list[int]]:
-    """The rows and their lines, without what a spreadsheet puts around them."""
-    rows = [spacing.split(line) for _, line in lines]
-    numbers = [number for number, _ in lines]
-    if not spacing.delimited:
-        return rows, numbers
-    kept = [index for index, (_, line) in enumerate(lines) if line.strip() or spacing.separator == "\t"]
-    rows, numbers = [rows[index] for index in kept], [numbers[index] for index in kept]
-    if _is_numbered(rows):
-        notes.append("left out the first row and column, which number the cells")
-        rows, numbers = [row[1:] for row in rows[1:]], numbers[1:]
-    if inner := _within_margins(rows):
-        notes.append("left out empty rows or columns, since hidden cells have a mark of their own here")
-        return list(inner.values()), [numbers[index] for index in inner]
-    return rows, numbers
-
-
-def _is_numbered(rows: list[Sequence[str]]) -> bool:
-    """Whether an empty corner is followed by 0, 1, 2... both ways, as pandas writes a table."""
-    if len(rows) < 4 or len(rows[0]) < 4 or rows[0][0]:
-        return False
-    edges = list(rows[0][1:]), [row[0] for row in rows[1:]]
-    return any(
-        all(edge == [str(first + index) for index in range(len(edge))] for edge in edges) for first in (0, 1)
-    )
-
-
-def _within_margins(rows: list[Sequence[str]]) -> dict[int, Sequence[str]]:
-    """The rows by index without empty rows and outer columns; nothing if empty cells are the hidden ones."""
-    if not any("" in row for row in rows):
-        return {}
-    filled = {index: row for index, row in enumerate(rows) if any(row)}
-    left = min((next(at for at, cell in enumerate(row) if cell) for row in filled.values()), default=0)
-    right = max((max(at for at, cell in enumerate(row) if cell) for row in filled.values()), default=0)
-    inner = {index: row[left : right + 1] for index, row in filled.items()}
-    cells = {cell.upper() for row in inner.values() for cell in row}
-    return inner if "" not in cells and cells & _OWN_MARKS else {}
-
-
-_OWN_MARKS = {".", "-", "?", "_", "H", "#", "X", "O", "-1", "-2", "10"}

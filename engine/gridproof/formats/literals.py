@@ -13,7 +13,7 @@ from typing import Any
 from gridproof.errors import BoardError
 from gridproof.formats.records import DECODER, check_nesting
 from gridproof.formats.text import line_at
-from gridproof.limits import MAX_NESTING, check_size, too_deep
+from gridproof.limits import MAX_CELLS, MAX_NESTING, check_size, too_deep
 
 _STRING = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
 _INNER = rf"""(?:[\w\s.,+?*!-]++|{_STRING})*+"""
@@ -28,6 +28,8 @@ _TOKEN = re.compile(
 )
 _ITEM = re.compile(rf"""b?{_STRING}|[^\s,"']++""")
 _MISSING = re.compile(r"(?:^|,)\s*+,")
+_FIRST_ROW = re.compile(r"\[\s*+\[([^\[\]]*+)\]")
+_LAST_ROW = re.compile(r"\][\s,]*+\]")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>\.[0-9]{0,30}(?:e[+-][0-9]{2})?)?")
 
@@ -58,6 +60,7 @@ def literal_at(text: str, start: int) -> tuple[Any, int]:
     >>> literal_at("x = [[ 1 -1] [None '?']]", 4)
     ([[1, -1], [None, '?']], 24)
     """
+    _check_size_early(text, start)
     try:
         value, end = DECODER.raw_decode(text, start)
     except (ValueError, RecursionError):
@@ -65,6 +68,14 @@ def literal_at(text: str, start: int) -> tuple[Any, int]:
     if isinstance(value, dict):
         check_nesting({key: item for key, item in value.items() if key in ("id", "meta")})
     return value, end
+
+
+def _check_size_early(text: str, start: int) -> None:
+    """Refuse a huge matrix by the length of its first row and the closing brackets that follow."""
+    if len(text) > 2 * MAX_CELLS and (first := _FIRST_ROW.search(text, start)):
+        last = _LAST_ROW.search(text, first.end() - 1)
+        height = text.count("]", first.start(), last.start() + 1 if last else len(text))
+        check_size(height, len(_ITEM.findall(first[1])))
 
 
 def _forgiving(text: str, at: int) -> tuple[Any, int]:

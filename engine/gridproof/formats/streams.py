@@ -98,8 +98,8 @@ def _lines(stream: io.BufferedReader, encoding: str) -> Iterator[tuple[int, str]
     while line := text.readline(limits.MAX_CHARACTERS + 1):
         number += 1
         whole = len(line) <= limits.MAX_CHARACTERS or line.endswith("\n")
-        if not line.isascii():  # Each line has its own chance to be UTF-8 or Windows-1252.
-            line = line if not whole else _decoded_again(line)
+        if whole and not line.isascii():  # Each line has its own chance to be UTF-8 or Windows-1252.
+            line = _decoded_again(line)
         if not whole or line.strip():
             yield number, line
         while not whole and (rest := text.readline(_CHUNK)):

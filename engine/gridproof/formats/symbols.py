@@ -135,7 +135,8 @@ def interpret(table: Table, dialect: Dialect | None) -> list[str]:
     rows = rows_under(dict.fromkeys(hidden, "H"), expected)
     if len(hidden) == 1 or not (hidden or "0" in present):
         return rows
-    for meanings, remark in _readings(hidden, "0" in present):
+    if reading := _reading(hidden, "0" in present):
+        meanings, remark = reading
         rows = rows_under(meanings)
         if "0" not in meanings.values() or not _zero_touches_cover(rows):
             table.notes.append(f"read {_described(meanings)}{remark}")
@@ -143,17 +144,17 @@ def interpret(table: Table, dialect: Dialect | None) -> list[str]:
     raise _ambiguous(hidden)
 
 
-def _readings(hidden: list[str], has_zero: bool) -> list[tuple[dict[str, str], str]]:
+def _reading(hidden: list[str], has_zero: bool) -> tuple[dict[str, str], str] | None:
     """The reading that the candidates for hidden call for, if any, with a remark for its note."""
     if not hidden:
-        return [({"0": "H"}, ", since nothing else marks a hidden cell; give --format typed if it is a clue")]
+        return {"0": "H"}, ", since nothing else marks a hidden cell; give --format typed if it is a clue"
     if len(hidden) > 2 or _NEGATIVES.intersection(hidden):
-        return []
+        return None
     both = dict.fromkeys(hidden, "H")
     if has_zero:
-        return [(both | {"X": "F"} if set(hidden) == {"?", "X"} else both, "")]
+        return both | {"X": "F"} if set(hidden) == {"?", "X"} else both, ""
     zeros = [symbol for symbol in hidden if symbol in (".", "-")]
-    return [(both | {zeros[0]: "0"}, "")] if len(zeros) == 1 else []
+    return (both | {zeros[0]: "0"}, "") if len(zeros) == 1 else None
 
 
 def _zero_touches_cover(rows: Sequence[str]) -> bool:
