@@ -1,5 +1,6 @@
 """The slow twin of the prover and the counter: try every layout. It shares no code with the engine."""
 
+from fractions import Fraction
 from itertools import product
 
 from hypothesis import strategies as st
@@ -75,3 +76,16 @@ def positions(draw, most_hidden=11):
         row, column = random.randrange(height), random.randrange(width)
         rows[row] = rows[row][:column] + random.choice("01238F") + rows[row][column + 1 :]
     return rows, random.choice((None, total, total, max(0, total + random.randint(-2, 2))))
+
+
+def odds(rows, mines=None, density=None, flags="trust"):
+    """The number of layouts and each hidden cell's exact chance, or None if no layout fits."""
+    hidden, found = layouts(rows, mines, flags)
+    if not found:
+        return None
+    ratio = 1 if mines is not None else Fraction(str(density)) / (1 - Fraction(str(density)))
+    weighted = [(layout, ratio ** len(layout)) for layout in found]
+    whole = sum(weight for _, weight in weighted)
+    return len(found), {
+        cell: Fraction(sum(weight for layout, weight in weighted if cell in layout), whole) for cell in hidden
+    }

@@ -12,12 +12,14 @@ from gridproof.proving.verdicts import Verdicts
 from gridproof.version import __version__
 
 if TYPE_CHECKING:
+    from gridproof.analysis.analysis import Analysis, analyze
     from gridproof.analysis.odds import Odds
     from gridproof.analysis.probabilities import probabilities
     from gridproof.analysis.sampling import sample
     from gridproof.counting.cache import Cache
 
 __all__ = [
+    "Analysis",
     "BoardError",
     "Cache",
     "Inconsistent",
@@ -27,6 +29,7 @@ __all__ = [
     "Unfinished",
     "Verdicts",
     "__version__",
+    "analyze",
     "load",
     "parse",
     "probabilities",
@@ -36,6 +39,8 @@ __all__ = [
 
 # Imported on first use, so that proving does not wait for NumPy.
 _LATER = {
+    "Analysis": "analysis.analysis",
+    "analyze": "analysis.analysis",
     "Cache": "counting.cache",
     "Odds": "analysis.odds",
     "probabilities": "analysis.probabilities",

@@ -1,13 +1,19 @@
 """The JSON record of each job. docs/json.md describes the fields, which later versions must keep."""
 
-from typing import Any
+from math import isnan
+from typing import TYPE_CHECKING, Any
 
+from gridproof.analysis.options import CountOptions
 from gridproof.capturing import Capture
 from gridproof.outcomes import Outcome
 from gridproof.position import Position
 from gridproof.proving.options import Options
 from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import cells_marked
+
+if TYPE_CHECKING:  # they import NumPy
+    from gridproof.analysis.analysis import Analysis
+    from gridproof.analysis.sampling import Samples
 
 RECORD_VERSION = 1
 
@@ -19,6 +25,36 @@ def prove_record(outcome: Outcome[Position, Verdicts], options: Options) -> Reco
     record = _common(outcome, vars(options)) | _verdict_fields(outcome, verdicts, options.flags)
     record["settled_by"] = verdicts and verdicts.settled_by._asdict()
     return record
+
+
+def analyze_record(
+    outcome: Outcome[Position, "Analysis"], proving: Options, counting: CountOptions
+) -> Record:
+    analysis = outcome.result
+    odds = analysis.odds if analysis else None
+    record = _common(outcome, vars(proving) | vars(counting))
+    if odds and odds.missing:
+        record["notes"] = (*outcome.entry.notes, odds.missing)
+    record |= _verdict_fields(outcome, analysis.verdicts if analysis else None, proving.flags)
+    record |= {"probabilities": None, "exact": None, "log10_layouts": odds and odds.log10_layouts}
+    if odds and odds.grid is not None:
+        rows = odds.grid.tolist()
+        record["probabilities"] = [[None if isnan(chance) else chance for chance in row] for row in rows]
+        record["exact"] = odds.exact
+    if counting.fractions:
+        record |= {"layouts": None, "fractions": None}
+    if odds and odds.fractions is not None:
+        cells = [
+            [(row, column) for column in range(odds.position.width)] for row in range(odds.position.height)
+        ]
+        texts = {cell: str(fraction) for cell, fraction in odds.fractions.items()}
+        record |= {"layouts": str(odds.layouts), "fractions": [list(map(texts.get, row)) for row in cells]}
+    return record
+
+
+def sample_record(outcome: Outcome[Position, "Samples"], options: Record) -> Record:
+    samples = [sorted(layout) for layout in outcome.result.layouts] if outcome.result else None
+    return _common(outcome, options) | _position_fields(outcome) | {"samples": samples}
 
 
 def capture_record(outcome: Outcome[list[list[str]], Capture], method: str) -> Record:
@@ -45,11 +81,14 @@ def _common(outcome: Outcome[Any, Any], options: Record) -> Record:
     return record
 
 
-def _verdict_fields(outcome: Outcome[Position, Any], verdicts: Verdicts | None, flags: str) -> Record:
+def _position_fields(outcome: Outcome[Position, Any]) -> Record:
     position = outcome.entry.board
+    return {"rows": position and position.rows, "mines": position and position.mines}
+
+
+def _verdict_fields(outcome: Outcome[Position, Any], verdicts: Verdicts | None, flags: str) -> Record:
     record: Record = {
-        "rows": position and position.rows,
-        "mines": position and position.mines,
+        **_position_fields(outcome),
         "verdicts": verdicts and verdicts.rows,
         "safe": verdicts and cells_marked(verdicts.rows, "S"),
         "mined": verdicts and cells_marked(verdicts.rows, "M"),

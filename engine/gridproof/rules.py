@@ -19,3 +19,10 @@ def read_clues(sheet: Sheet, presolve: bool, frontier: Frontier | None = None) -
         if frontier.clash >= 0:
             raise clue_clash(sheet, frontier.clash, alone=False)
     return frontier
+
+
+def check_clues(sheet: Sheet, frontier: Frontier) -> None:
+    """Raise `Inconsistent` if the cells settled so far leave a clue too many mines or too little room."""
+    frontier.read(sheet.marks, sheet.stride)
+    if frontier.clash >= 0:
+        raise clue_clash(sheet, frontier.clash, alone=False)

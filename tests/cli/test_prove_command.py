@@ -36,6 +36,7 @@ def test_the_record(gridproof_command):
             "total_encoding": "kmtotalizer",
             "count": "lazy",
             "presolve": True,
+            "counter": True,
             "time_limit": None,
         },
         "status": "ok",

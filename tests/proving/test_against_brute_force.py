@@ -1,10 +1,12 @@
 import random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 
 import brute_force
 from gridproof import Inconsistent, Position, prove
+from gridproof.proving import clues
 from gridproof.proving.solvers import NATIVE_SOLVERS, SOLVERS
 from gridproof_encodings import ENCODINGS
 
@@ -13,7 +15,7 @@ WAYS = [
     for backend in ("sat", "csp")
     for presolve in (True, False)
     for count in ("lazy", "full")
-]
+] + [{"counter": False}]
 
 
 def proved(rows, mines, **options):
@@ -70,4 +72,12 @@ def test_lazy_and_full_count_agree_at_every_total_on_boards_with_many_components
     rows, _ = brute_force.random_position(random.Random(seed), 5, 12, hidden=36, density=0.35)
     answers = [proved(rows, total) for total in range(61)]
     assert answers == [proved(rows, total, count="full") for total in range(61)]
+    assert answers == [proved(rows, total, counter=False) for total in range(61)]
     assert any(answers)
+
+
+@settings(max_examples=300)
+@given(brute_force.positions())
+def test_solving_tiles_first_changes_nothing(case):
+    with patch.multiple(clues, LARGE_CELLS=2, TILE_SIDE=2):
+        assert proved(*case, presolve=False) == brute_force.verdicts(*case)

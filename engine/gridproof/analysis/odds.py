@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,13 @@ from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import Cell
 
 _SAME = 1e-9  # the relative difference up to which two chances count as equal
+
+
+class Level(NamedTuple):
+    """Cells that have the same chance of being a mine."""
+
+    chance: float
+    cells: tuple[Cell, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +64,16 @@ class Odds:
         """What `prove` says of the position."""
         return self._proved or prove_with(self.position, self._options)
 
-    @cached_property
-    def safest(self) -> tuple[Cell, ...]:
-        """The hidden cells with the lowest chance of a mine, in reading order; none if all are mines."""
-        if self.grid is None:
-            return ()
-        least = np.fmin.reduce(self.grid, axis=None)
-        lowest = (self.grid <= least * (1 + _SAME)) & (self.grid < 1)
-        return tuple((row, column) for row, column in np.argwhere(lowest).tolist())
+    def safest_guesses(self, levels: int = 1) -> list[Level]:
+        """The lowest chances among the cells that are not proved, each with its cells in reading order."""
+        found: list[Level] = []
+        if self.grid is not None:
+            rest = (self.grid > 0) & (self.grid < 1)
+            while rest.any() and len(found) < levels:
+                chance = float(self.grid[rest].min())
+                level = rest & (self.grid <= chance * (1 + _SAME))
+                found.append(
+                    Level(chance, tuple((row, column) for row, column in np.argwhere(level).tolist()))
+                )
+                rest &= ~level
+        return found

@@ -1,7 +1,7 @@
 """Layouts drawn at random."""
 
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridproof.analysis.counter import count_fully, density_for, try_quickly
 from gridproof.analysis.options import DEFAULT_MEGABYTES, resolve_counting
@@ -15,6 +15,22 @@ from gridproof.proving.options import resolve
 from gridproof.proving.prover import prove_sheet
 from gridproof.shape import Cell
 from gridproof.sheet import Sheet
+
+
+class Samples(NamedTuple):
+    """The result of sampling one board of a batch."""
+
+    position: Position
+    layouts: list[frozenset[Cell]]
+    message: str | None
+
+
+def sample_in_batch(position: Position, samples: int, **options: Any) -> Samples:
+    """`sample`, but a limit that runs out gives no layouts and a message."""
+    try:
+        return Samples(position, sample(position, samples, **options), None)
+    except Unfinished as reason:
+        return Samples(position, [], f"{reason}, so there are no samples")
 
 
 def sample(

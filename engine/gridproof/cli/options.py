@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from gridproof.analysis.options import DEFAULT_MEGABYTES
 from gridproof.cli.window import Window
 from gridproof.formats import FORMATS, REGION_FORMATS
 from gridproof.proving import options as known
@@ -70,7 +71,7 @@ output = _group(
     ),
 )
 
-proving = _group(
+reasoning = _group(
     _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked."),
     click.option(
         "--time-limit",
@@ -78,6 +79,27 @@ proving = _group(
         metavar="SECONDS",
         help="For each board. When it runs out, what is proved stands and the rest is unresolved.",
     ),
+)
+
+counting = _group(
+    click.option(
+        "--density",
+        type=float,
+        metavar="P",
+        help="For a board without a total: the chance with which each cell was mined, such as 0.2.",
+    ),
+    click.option(
+        "--memory-limit",
+        type=float,
+        default=DEFAULT_MEGABYTES,
+        show_default=True,
+        metavar="MB",
+        help="For the tables of an exact count.",
+    ),
+)
+
+proving = _group(
+    reasoning,
     _choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
     click.option(
         "--solver", metavar="NAME", help=f"{', '.join(SOLVERS)}.  [default: {known.DEFAULT_SOLVER}]"
@@ -101,5 +123,13 @@ proving = _group(
         flag_value=False,
         default=True,
         help="Skip the one-clue and two-clue rules, leaving everything to the solver.",
+    ),
+    click.option(
+        "--no-counter",
+        "counter",
+        is_flag=True,
+        flag_value=False,
+        default=True,
+        help="Never ask the counting kernel how many mines a component can hold; ask the solver.",
     ),
 )

@@ -99,10 +99,15 @@ class Frontier:
                 self._two_clue_rule(clue)
 
     def settle(self, cells: list[int], refuted: list[int]) -> None:
-        """Mark cell `cells[v - 1]` safe for each refuted literal `v`, and mined for each `-v`."""
+        """Mark cell `cells[v - 1]` safe for each refuted literal `v`, and mined for each `-v`.
+
+        A cell that is settled already stays as it is.
+        """
         literal: cython.int
         for literal in refuted:
-            self._settle(cells[abs(literal) - 1], SAFE if literal > 0 else MINE)
+            at: cython.int = cells[abs(literal) - 1]
+            if self.marks[at] == UNKNOWN:
+                self._settle(at, SAFE if literal > 0 else MINE)
 
     def split(self, batch: cython.int) -> list[tuple[list[int], list[tuple[list[int], int]]]]:
         """The unknown cells that clues touch, as parts that share no clue.

@@ -1,5 +1,12 @@
-"""The first two stages: what the clues prove without the total."""
+"""The second stage: what the solver proves from the clues, without the total.
 
+A model costs time in the size of its component, and a large component needs many. So a large one is first
+solved a tile at a time. What some of the clues prove holds under all of them, and the cells so fixed usually
+break the component into small ones.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
@@ -7,7 +14,11 @@ from gridproof.contradictions import group_clash
 from gridproof.kernels.frontier import Frontier
 from gridproof.proving.backbone import checked, refute, unseen
 from gridproof.proving.part import Backend, Layout, Part
+from gridproof.rules import check_clues
 from gridproof.sheet import Sheet
+
+LARGE_CELLS = 1500
+TILE_SIDE = 24
 
 
 class Solved(NamedTuple):
@@ -22,29 +33,48 @@ class Solved(NamedTuple):
 
 def solve_clues(sheet: Sheet, frontier: Frontier, backend: Backend, batch: int) -> list[Solved]:
     """Settle the backbone of the clues, taking components about `batch` cells at a time."""
-    solved = []
-    for cells, clues in frontier.split(batch):
-        part = Part(cells, clues)
-        refuted: list[int] = []
-        with closing(backend(part).search()) as search:
-            first = search.find()
-            if first is None:
-                raise group_clash(sheet, _culprit(part, frontier, backend))
-            layouts = [checked(first, part)]
-            try:
-                refute(search, part, unseen(part, layouts), refuted, layouts.append)
-            finally:
-                frontier.settle(cells, refuted)
-        mined = sum(literal < 0 for literal in refuted)
-        solved.append(Solved(part, layouts, len(cells) - len(refuted), mined))
-    return solved
+    parts = frontier.split(batch)
+    for shift in (0, TILE_SIDE // 2):
+        if large := [Part(*part) for part in parts if len(part[0]) > LARGE_CELLS]:
+            for part in large:
+                for tile in _tiles(sheet, part, shift):
+                    _solve(tile, sheet, frontier, backend)
+            check_clues(sheet, frontier)
+            parts = frontier.split(batch)
+    return [_solve(Part(*part), sheet, frontier, backend) for part in parts]
+
+
+def _solve(part: Part, sheet: Sheet, frontier: Frontier, backend: Backend) -> Solved:
+    refuted: list[int] = []
+    with closing(backend(part).search()) as search:
+        first = search.find()
+        if first is None:
+            raise group_clash(sheet, _culprit(part, frontier, backend))
+        layouts = [checked(first, part)]
+        try:
+            refute(search, part, unseen(part, layouts), refuted, layouts.append)
+        finally:
+            frontier.settle(part.cells, refuted)
+    return Solved(part, layouts, len(part.cells) - len(refuted), sum(literal < 0 for literal in refuted))
+
+
+def _tiles(sheet: Sheet, part: Part, shift: int) -> Iterator[Part]:
+    """The part's clues by the square in which their first cell lies. Neighbouring tiles share cells."""
+    tiles = defaultdict(list)
+    for clue in part.clues:
+        row, column = sheet.cell(part.cells[clue[0][0] - 1])
+        tiles[(row + shift) // TILE_SIDE, (column + shift) // TILE_SIDE].append(clue)
+    for clues in tiles.values():
+        names: dict[int, int] = {}
+        renamed = [([names.setdefault(each, len(names) + 1) for each in own], need) for own, need in clues]
+        yield Part([part.cells[variable - 1] for variable in names], renamed)
 
 
 def _culprit(part: Part, frontier: Frontier, backend: Backend) -> list[int]:
-    """The cells of a component that has no layout, out of a part that has none."""
+    """Out of a part that has no layout, the cells of a component that has none, if it holds one whole."""
     within = set(part.cells)
     for cells, clues in frontier.split(0):
-        if cells[0] in within:
+        if within.issuperset(cells):
             with closing(backend(Part(cells, clues)).search()) as search:
                 if search.find() is None:
                     return cells

@@ -25,6 +25,8 @@ class Options:
     total_encoding: str | None
     count: str
     presolve: bool
+    counter: bool
+    """Whether the counting kernel may supply the numbers of mines that a component can hold."""
     time_limit: float | None
 
 
@@ -38,6 +40,7 @@ def resolve(
     total_encoding: str | None = None,
     count: str = "lazy",
     presolve: bool = True,
+    counter: bool = True,
     time_limit: float | None = None,
 ) -> Options:
     """Check the options of `prove`. Raises `OptionError` with the reason."""
@@ -55,7 +58,10 @@ def resolve(
         _check_pairing(solver, total_encoding)
     elif solver or clue_encoding or total_encoding:
         raise OptionError("the csp back end takes no solver or encoding: those belong to the sat back end")
-    return Options(flags, backend, solver, clue_encoding, total_encoding, count, bool(presolve), time_limit)
+    counter = bool(counter and presolve) and backend == "sat" and count == "lazy"
+    return Options(
+        flags, backend, solver, clue_encoding, total_encoding, count, bool(presolve), counter, time_limit
+    )
 
 
 def _check_pairing(solver: str, encoding: str) -> None:

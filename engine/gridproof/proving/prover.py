@@ -30,6 +30,7 @@ def prove(
     total_encoding: str | None = None,
     count: str = "lazy",
     presolve: bool = True,
+    counter: bool = True,
     time_limit: float | None = None,
 ) -> Verdicts:
     """Prove each hidden cell safe or mined, or show that it can go either way.
@@ -44,7 +45,7 @@ def prove(
     ([(0, 2), (1, 2)], True)
     """
     options = resolve(
-        flags, backend, solver, encoding, clue_encoding, total_encoding, count, presolve, time_limit
+        flags, backend, solver, encoding, clue_encoding, total_encoding, count, presolve, counter, time_limit
     )
     return prove_with(position, options)
 
@@ -70,7 +71,7 @@ def prove_sheet(sheet: Sheet, options: Options, deadline: Deadline) -> Verdicts:
             if options.count == "full":
                 total.apply_in_full()
             else:
-                total.apply_lazily(solved)
+                total.apply_lazily(solved, options.counter)
     except (Unfinished, FormulaTooLarge) as reason:
         message = str(reason)
     except MemoryError:

@@ -16,6 +16,7 @@ from contextlib import closing
 
 from gridproof.budget import Deadline, Unfinished
 from gridproof.contradictions import total_clash
+from gridproof.counting.feasible import feasible_counts
 from gridproof.kernels.frontier import Frontier
 from gridproof.proving.backbone import checked, refute, unseen
 from gridproof.proving.clues import Solved
@@ -23,6 +24,8 @@ from gridproof.proving.part import Backend, Part
 from gridproof.proving.piece import Piece, cut_pieces
 from gridproof.sheet import Sheet
 from gridproof.sums import complete, highest, lowest, span
+
+_STEPS = ("nearer extreme", "counter", "other extreme", "each count")
 
 
 class Total:
@@ -40,13 +43,13 @@ class Total:
         if not 0 <= self._left <= self._unknown:
             raise total_clash(sheet, self._known, self._known + self._unknown)
 
-    def apply_lazily(self, solved: list[Solved]) -> None:
+    def apply_lazily(self, solved: list[Solved], use_counter: bool) -> None:
         free = self._unknown - sum(each.undecided for each in solved)
         if self._is_slack(solved, free):
             self.met = True
             return
         pieces = cut_pieces(self._frontier, solved, self._backend)
-        sums, allowed = self._narrow(pieces, free)
+        sums, allowed = self._narrow(pieces, free, use_counter)
         if not sums & span(0, self._left - 1):
             self._settle_free(pieces, mined=False)
         elif not sums & span(self._left - free + 1, self._left):
@@ -81,12 +84,12 @@ class Total:
         spare = 1 if free else 0
         return self._left - free + spare <= least and greatest <= self._left - spare
 
-    def _narrow(self, pieces: list[Piece], free: int) -> tuple[int, list[int]]:
+    def _narrow(self, pieces: list[Piece], free: int, use_counter: bool) -> tuple[int, list[int]]:
         """Sums over all pieces, and counts for each, that give the same verdicts as the true ones would."""
         targets = span(self._left - free, self._left)
         outcomes = (span(0, self._left - 1), span(self._left - free + 1, self._left))  # of a free cell
         too_few = sum(lowest(piece.sure) + highest(piece.sure) for piece in pieces) + free < 2 * self._left
-        for step in ("nearer extreme", "other extreme", "each count", None):
+        for step in (*(each for each in _STEPS if use_counter or each != "counter"), None):
             sums, allowed = complete([piece.sure for piece in pieces], targets)
             outer_sums, outer = complete([piece.possible for piece in pieces], targets)
             self.met = bool(sums)
@@ -103,12 +106,20 @@ class Total:
                 )
             ):
                 return sums, allowed
-            for piece, counts in zip(self._each(pieces), outer, strict=True):
-                if step == "each count":
-                    piece.probe(counts)
-                elif step:
-                    piece.find_extreme(most=too_few == (step == "nearer extreme"))
+            if step:
+                self._learn(step, pieces, outer, too_few)
         raise Unfinished("the solver's answers on the number of mines contradict one another")
+
+    def _learn(self, step: str, pieces: list[Piece], wanted: list[int], too_few: bool) -> None:
+        counted = feasible_counts(self._sheet, self._deadline.check) if step == "counter" else {}
+        for piece, counts in zip(self._each(pieces), wanted, strict=True):
+            if step == "counter":
+                if exact := counted.get(min(piece.part.cells)):
+                    piece.sure = piece.possible = exact
+            elif step == "each count":
+                piece.probe(counts)
+            else:
+                piece.find_extreme(most=too_few == (step == "nearer extreme"))
 
     def _each(self, pieces: list[Piece]) -> Iterator[Piece]:
         for piece in pieces:

@@ -11,7 +11,7 @@ _LEGEND: dict[str, tuple[Glyph, str]] = {  # by a cell's symbol before and after
 }
 
 
-def show_capture(screen: Screen, name: str, result: Capture, seconds: float) -> None:
+def show(screen: Screen, name: str, result: Capture, seconds: float) -> None:
     size = len(result.rows), len(result.rows[0]) if result.rows else 0
     screen.heading(name, *size)
     if all(size):

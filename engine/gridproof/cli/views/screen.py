@@ -44,12 +44,20 @@ class Screen:
         self._console.print(line)
         self.say()
 
+    def fits(self, size: tuple[int, int], cell_width: int) -> bool:
+        """Whether what is to be drawn of the board fits across the screen."""
+        width = len(self._window.within(*size).columns) if self._window else size[1]
+        return width <= self._columns(size[0], cell_width)
+
+    def _columns(self, height: int, cell_width: int) -> int:
+        return max(1, (self._console.width - len(str(height - 1)) - 1) // cell_width)
+
     def board(
         self, size: tuple[int, int], glyph: Callable[[int, int], Glyph], cell_width: int, focus: Cell
     ) -> None:
         """Draw the window that was asked for, or else the board, or else its part around `focus`."""
         height, width = size
-        fit = max(1, (self._console.width - len(str(height - 1)) - 1) // cell_width)
+        fit = self._columns(height, cell_width)
         whole = Window(range(height), range(width))
         if self._window:
             window = self._window.within(height, width)

@@ -16,7 +16,7 @@ _LEGEND: dict[str, tuple[Glyph, str]] = {
 }
 
 
-def show_verdicts(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
+def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
     size = show_heading(screen, name, verdicts)
     focus = min(verdicts.safe or verdicts.mined, default=(0, 0))
     screen.board(size, lambda row, column: glyph(verdicts, row, column), 2, focus)
@@ -82,7 +82,7 @@ def show_caveats(screen: Screen, verdicts: Verdicts) -> None:
     if verdicts.trusted_flags:
         flags = counted(verdicts.trusted_flags, "flag")
         screen.say(f"The verdicts rest on {flags}, taken on trust. To test flags, use --flags check.")
-    if verdicts.position.mines is None:
-        screen.say("With the total (--mines N), more may follow.")
+    if verdicts.position.mines is None and "?" in "".join(verdicts.rows):
+        screen.say("With the total (--mines N), more verdicts may follow.")
     if verdicts.consistent is None:
         screen.say("No layout was found before the work stopped, so the verdicts hold only if one fits.")

@@ -1,0 +1,61 @@
+"""The view of `analyze`: a heat map."""
+
+from gridproof.analysis.analysis import Analysis
+from gridproof.analysis.odds import Odds
+from gridproof.cli.views import verdicts as proved
+from gridproof.cli.views.screen import Glyph, Screen, duration, listed
+from gridproof.shape import counted
+from gridproof.wording import percent
+
+# Backgrounds from pale green to red, for chances below each bound. Most chances are below one half.
+_HEAT = ((0.05, 157), (0.12, 193), (0.2, 229), (0.3, 222), (0.45, 215), (0.65, 209), (1.0, 203))
+_LISTED_LEVELS = 3
+
+
+def show(screen: Screen, name: str, analysis: Analysis, seconds: float) -> None:
+    verdicts, odds, grid = analysis.verdicts, analysis.odds, analysis.odds.grid
+    if grid is None:
+        proved.show(screen, name, verdicts, seconds)
+        screen.say(f"There are no odds: {odds.missing}.")
+        return
+    size = proved.show_heading(screen, name, verdicts)
+    sign = "%" if screen.fits(size, 4) else ""
+
+    def glyph(row: int, column: int) -> Glyph:
+        if verdicts.rows[row][column] in "?~":
+            return _heat(grid[row, column], sign)
+        return proved.glyph(verdicts, row, column)
+
+    guesses = odds.safest_guesses(_LISTED_LEVELS)
+    screen.board(
+        size, glyph, 3 + len(sign), min(verdicts.safe, default=guesses[0].cells[0] if guesses else (0, 0))
+    )
+    meaning = f"{'' if sign else '% '}{'chance' if odds.exact else 'ESTIMATED chance'} of a mine"
+    screen.legend([*proved.legend(verdicts, without="?~"), (_heat(0.25, sign), meaning)])
+    proved.show_summary(screen, verdicts)
+    if guesses:
+        screen.say(
+            ("Safest of the rest" if verdicts.safe else "Safest") + (":" if odds.exact else ", by estimate:")
+        )
+    for chance, cells in guesses:
+        fraction = str(odds.fractions[cells[0]]) if odds.fractions else ""
+        screen.say(f"  {percent(chance):>6}{f' = {fraction}' if fraction else ''}  {listed(cells)}")
+    screen.say(f"{_layouts(odds)}, in {duration(seconds)}.")
+    if verdicts.uses_count:
+        screen.say(f"{counted(verdicts.settled_by.total, 'verdict')} took the total of mines.")
+    proved.show_caveats(screen, verdicts)
+
+
+def _heat(chance: float, sign: str) -> Glyph:
+    """Always two characters, so that it is not taken for a clue, and never 0 or 100."""
+    number = "<1" if chance < 0.005 else f"{min(max(round(100 * chance), 1), 99):02}"
+    return number + sign, f"color(16) on color({next(colour for bound, colour in _HEAT if chance < bound)})"
+
+
+def _layouts(odds: Odds) -> str:
+    if odds.log10_layouts is None:
+        return "Estimated, not counted"
+    if odds.layouts is not None or odds.log10_layouts < 9:
+        return f"Counted {counted(odds.layouts or round(10**odds.log10_layouts), 'layout')}"
+    power, rest = divmod(odds.log10_layouts, 1)
+    return f"Counted all layouts, about {min(10**rest, 9.99):.2f} x 10^{power:.0f}"
