@@ -7,14 +7,13 @@ from operator import attrgetter
 from random import Random
 from typing import Any
 
-from gridproof_bench.checks import Check, check_capture, check_verdicts
-from gridproof_bench.contenders import CAPTURE, PROVE, Contender
+from gridproof_bench.checks import Check, check_capture, check_odds, check_verdicts
+from gridproof_bench.contenders import CAPTURE, PROBABILITIES, PROVE, Contender
 from gridproof_bench.generators.games import game_in_progress
 from gridproof_bench.generators.scatter import scattered, tight
 from gridproof_bench.generators.shapes import SHAPES, region_board
 from gridproof_bench.puzzle import Puzzle
 
-TIGHT_ALLOWANCE_MS = 5000
 _DENSE_SCALE = 5
 """Dense boards have a side this many times shorter: 40 beside 200."""
 
@@ -29,6 +28,7 @@ class Job:
     """What the contender gets to see of a generated board."""
     check: Callable[[Any, Any], Check]
     """Takes the generated board and the answer."""
+    limit_mb: int = 500
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,6 @@ class Case:
     board: str
     size: int
     generate: Callable[[Random, int], Any]
-    allowance_ms: float = 0
-    """A run over the limit but within this is a miss that does not fail the command."""
 
     @property
     def name(self) -> str:
@@ -53,9 +51,11 @@ def cases(size: int) -> list[Case]:
     'prove: game, 25% played'
     """
     prove = Job("prove", PROVE, attrgetter("position"), check_verdicts)
+    count = Job("probabilities", PROBABILITIES, attrgetter("position"), check_odds, limit_mb=1000)
     captures = [Job(f"capture {method}", CAPTURE[method], tuple, check_capture) for method in CAPTURE]
     return [
         *_minesweeper_cases(prove, size),
+        *_minesweeper_cases(count, size),
         *(Case(job, shape, size, partial(region_board, shape=shape)) for job in captures for shape in SHAPES),
     ]
 
@@ -71,4 +71,4 @@ def _minesweeper_cases(job: Job, size: int) -> Iterator[Case]:
         yield Case(job, f"dense {density:.0%}, {shown:.0%} shown", max(size // _DENSE_SCALE, 2), generate)
     for total in ("least", "least + 1", "greatest - 1", "greatest"):
         generate = partial(tight, greatest=total.startswith("greatest"), off_by_one=total.endswith("1"))
-        yield Case(job, f"tight, {total}", size, generate, TIGHT_ALLOWANCE_MS)
+        yield Case(job, f"tight, {total}", size, generate)

@@ -1,13 +1,17 @@
 """Grade answers. Nothing here calls the code that is being graded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import fsum, isclose
 
 from gridproof.shape import cell_name
-from gridproof_bench.contenders import Marks
-from gridproof_bench.puzzle import Puzzle, cells_with
+from gridproof_bench.contenders import Chances, Marks
+from gridproof_bench.puzzle import Puzzle, cells_with, neighbours
 from gridproof_bench.reference.fill import plain_fill
 from gridproof_bench.reference.verdicts import reference_verdicts
+
+_TOLERANCE = 1e-9
+_CERTAIN = {0.0: "S", 1.0: "M"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,26 @@ def check_verdicts(puzzle: Puzzle, answer: Marks) -> Check:
     return Check(next(iter(faults), None), len(expected), len(hidden))
 
 
+def check_odds(puzzle: Puzzle, answer: Chances) -> Check:
+    """The certainties must be the verdicts, and the chances must add up to every clue and to the total.
+
+    >>> check_odds(Puzzle(("H1H",), frozenset({(0, 0)})), {(0, 0): 0.5, (0, 2): 0.4}).fault
+    'the chances around row 0, column 1 do not add up to its clue'
+    """
+    marks = {cell: "?" if 0 < chance < 1 else _CERTAIN.get(chance, "~") for cell, chance in answer.items()}
+    check = check_verdicts(puzzle, marks)
+    if check.fault:
+        return check
+    rows = puzzle.rows
+    for r, c in cells_with(rows, "012345678"):
+        around = fsum(answer.get(cell, 0) for cell in neighbours((r, c), len(rows), len(rows[0])))
+        if abs(around - int(rows[r][c])) > _TOLERANCE:
+            return replace(check, fault=f"the chances around {cell_name(r, c)} do not add up to its clue")
+    if not isclose(fsum(answer.values()), len(puzzle.layout), rel_tol=_TOLERANCE):
+        return replace(check, fault="the chances do not add up to the total")
+    return check
+
+
 def check_capture(rows: Sequence[str], answer: Sequence[str]) -> Check:
     """Compare the whole board with a plain flood fill.
 
@@ -67,6 +91,11 @@ def same_verdicts(ours: Marks, theirs: Marks, complete: bool) -> bool:
     [False, True]
     """
     return theirs == ours if complete else theirs.items() <= ours.items()
+
+
+def same_odds(ours: Chances, theirs: Chances, complete: bool) -> bool:
+    """Whether a peer gives every cell the same chance, to within rounding."""
+    return ours.keys() == theirs.keys() and all(abs(ours[cell] - theirs[cell]) <= _TOLERANCE for cell in ours)
 
 
 def same_board(ours: Sequence[str], theirs: Sequence[str], complete: bool) -> bool:

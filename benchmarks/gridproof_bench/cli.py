@@ -13,12 +13,13 @@ from gridproof import __version__
 from gridproof.limits import MAX_CELLS
 from gridproof_bench.cases import Case, cases
 from gridproof_bench.contests import Contest, contests
+from gridproof_bench.estimates import Accuracy, run_accuracy
 from gridproof_bench.limit import LIMIT_MS, Result, run_case
 from gridproof_bench.machine import this_machine
 from gridproof_bench.peers import Standing, run_contest
-from gridproof_bench.tables import print_limit, print_peers
+from gridproof_bench.tables import print_estimates, print_limit, print_peers
 
-Record = TypeVar("Record", Result, Standing)
+Record = TypeVar("Record", Result, Standing, Accuracy)
 Step = TypeVar("Step", Case, Contest)
 
 _INTERRUPTED = 130
@@ -70,7 +71,7 @@ def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...], as_json: b
 @main.command()
 @_seed
 @_size
-@click.option("--positions", type=click.IntRange(1), default=1000, help="How many expert positions to prove.")
+@click.option("--positions", type=click.IntRange(1), default=1000, help="How many expert positions to time.")
 @click.option("--rounds", type=click.IntRange(1), default=3, help="How often to time each; the best counts.")
 @_json
 def peers(seed: int, size: int, positions: int, rounds: int, as_json: bool) -> None:
@@ -81,6 +82,16 @@ def peers(seed: int, size: int, positions: int, rounds: int, as_json: bool) -> N
     chosen = _announced(contests(seed, positions, size))
     standings = (standing for contest in chosen for standing in run_contest(contest, rounds))
     _report(standings, print_peers, as_json, seed=seed, size=size, rounds=rounds)
+
+
+@main.command()
+@_seed
+@_size
+@_json
+def estimates(seed: int, size: int, as_json: bool) -> None:
+    """Compare estimated probabilities with exact ones."""
+    chosen = _announced([case for case in cases(size) if case.job.name == "probabilities"])
+    _report((run_accuracy(case, seed) for case in chosen), print_estimates, as_json, seed=seed)
 
 
 def _announced(steps: Sequence[Step]) -> Iterator[Step]:

@@ -19,6 +19,8 @@ from gridproof_bench.reference.fill import plain_fill
 Board = list[list[str]]
 Marks = dict[Cell, str]
 """A proving answer: `S`, `M`, `?` or `~` for hidden cells."""
+Chances = dict[Cell, float]
+"""A counting answer: each hidden cell's chance of being a mine."""
 
 _TOOLLIB_HIDDEN = 10
 
@@ -63,6 +65,17 @@ def _read_verdicts(result: tuple[gridproof.Verdicts, frozenset[Cell], frozenset[
     )
 
 
+def _probabilities(given: gridproof.Position) -> "gridproof.Odds":
+    return gridproof.probabilities(gridproof.Position.from_rows(given.rows, given.mines))
+
+
+def _read_odds(odds: "gridproof.Odds") -> Chances:
+    """An estimate counts as no answer."""
+    if odds.grid is None or not odds.exact:
+        return {}
+    return {cell: float(odds.grid[cell]) for cell in cells_with(odds.position.rows, "H")}
+
+
 def _toollib_board(position: gridproof.Position) -> list[list[int]]:
     return [[_TOOLLIB_HIDDEN if mark == "H" else int(mark) for mark in row] for row in position.rows]
 
@@ -75,6 +88,22 @@ def _toollib(board: list[list[int]]) -> Any:
 
 def _read_toollib(result: tuple[Any, list[Cell], list[Cell]]) -> Marks:
     return _marks(*result[1:])
+
+
+def _toollib_game(position: gridproof.Position) -> tuple[list[list[int]], int | None]:
+    return _toollib_board(position), position.mines
+
+
+def _toollib_odds(game: tuple[list[list[int]], int]) -> Any:
+    import ms_toollib
+
+    return game[0], ms_toollib.cal_probability_onboard(*game)[0]
+
+
+def _read_toollib_odds(result: tuple[list[list[int]], list[list[float]]]) -> Chances:
+    board, grid = result
+    cells = ((r, c) for r, row in enumerate(board) for c, mark in enumerate(row) if mark == _TOOLLIB_HIDDEN)
+    return {(r, c): grid[r][c] for r, c in cells}
 
 
 def _textbook(position: gridproof.Position) -> Marks:
@@ -130,6 +159,9 @@ def _capturer(name: str, capture: Callable[[Board], None], needs: str | None = N
 PROVE = Contender("gridproof", _prove, read=_read_verdicts)
 TOOLLIB = Contender("ms-toollib", _toollib, _toollib_board, _read_toollib, "ms_toollib", complete=False)
 TEXTBOOK = Contender("textbook", _textbook)
+
+PROBABILITIES = Contender("gridproof", _probabilities, read=_read_odds)
+TOOLLIB_ODDS = Contender("ms-toollib", _toollib_odds, _toollib_game, _read_toollib_odds, "ms_toollib")
 
 CAPTURE = {method: _capturer(method, partial(solve, method=method)) for method in METHODS}
 PLAIN_FILL = _capturer("plain fill", plain_fill)

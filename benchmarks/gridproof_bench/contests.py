@@ -5,8 +5,18 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from gridproof_bench.checks import same_board, same_verdicts
-from gridproof_bench.contenders import CAPTURE, PLAIN_FILL, PROVE, SCIPY, TEXTBOOK, TOOLLIB, Contender
+from gridproof_bench.checks import same_board, same_odds, same_verdicts
+from gridproof_bench.contenders import (
+    CAPTURE,
+    PLAIN_FILL,
+    PROBABILITIES,
+    PROVE,
+    SCIPY,
+    TEXTBOOK,
+    TOOLLIB,
+    TOOLLIB_ODDS,
+    Contender,
+)
 from gridproof_bench.generators.games import expert_positions
 from gridproof_bench.generators.shapes import SHAPES, region_board
 
@@ -31,7 +41,7 @@ class Contest:
 def contests(seed: int, positions: int, size: int) -> list[Contest]:
     """
     >>> [contest.name for contest in contests(seed=0, positions=1, size=5)]
-    ['prove', 'capture']
+    ['prove', 'probabilities', 'capture']
     """
     # The warm-up is from a game of its own, so that no cache can carry a part of it into a timed position.
     first = expert_positions(Random(f"{seed} warm-up"), 1)[0].position
@@ -41,5 +51,6 @@ def contests(seed: int, positions: int, size: int) -> list[Contest]:
     capturers = (CAPTURE["flood"], CAPTURE["networkx"], PLAIN_FILL, SCIPY)
     return [
         Contest("prove", (PROVE, TOOLLIB, TEXTBOOK), first, {"expert": expert}, same_verdicts),
+        Contest("probabilities", (PROBABILITIES, TOOLLIB_ODDS), first, {"expert": expert}, same_odds),
         Contest("capture", capturers, region_board(rng, size, "random"), shapes, same_board),
     ]

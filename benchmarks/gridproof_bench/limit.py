@@ -9,11 +9,10 @@ from gridproof_bench.measure import Failed, TimedOut, measure
 from gridproof_bench.reference.sweep import TooWide
 
 LIMIT_MS = 2000
-LIMIT_MB = 500
 _SECONDS_OVER = 10
 """How long past its time a run may go before it is stopped."""
 
-Grade = Literal["ok", "allowed miss", "miss", "wrong", "error"]
+Grade = Literal["ok", "miss", "wrong", "error"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Result:
     board: str
     size: int
     limit_ms: float
+    limit_mb: float
     grade: Grade = "error"
     message: str | None = None
     wall_ms: float | None = None
@@ -34,23 +34,23 @@ class Result:
 
     @property
     def passed(self) -> bool:
-        return self.grade in ("ok", "allowed miss")
+        return self.grade == "ok"
 
 
 def run_case(case: Case, seed: int, limit_ms: float = LIMIT_MS) -> Result:
     """Generate the board, time the job in a fresh process, and check its answer."""
-    result = Result(case.job.name, case.board, case.size, limit_ms)
+    result = Result(case.job.name, case.board, case.size, limit_ms, case.job.limit_mb)
     try:
         board = case.generate(Random(f"{seed} {case.board}"), case.size)
     except TooWide as error:
         return replace(result, message=f"no board was generated, as {error}; try another seed")
     try:
-        timeout = max(limit_ms, case.allowance_ms) / 1000 + _SECONDS_OVER
+        timeout = limit_ms / 1000 + _SECONDS_OVER
         run = measure(case.job.contender, [case.job.visible(board)], timeout)
     except Failed as error:
         return replace(result, grade="miss" if isinstance(error, TimedOut) else "error", message=str(error))
     check = case.job.check(board, run.answers[0])
-    grade, message = grade_cost(run.wall_ms[0], run.peak_mb, limit_ms, case.allowance_ms)
+    grade, message = grade_cost(run.wall_ms[0], run.peak_mb, limit_ms, case.job.limit_mb)
     return replace(
         result,
         grade="wrong" if check.fault else grade,
@@ -64,17 +64,13 @@ def run_case(case: Case, seed: int, limit_ms: float = LIMIT_MS) -> Result:
 
 
 def grade_cost(
-    wall_ms: float, peak_mb: float | None, limit_ms: float, allowance_ms: float
+    wall_ms: float, peak_mb: float | None, limit_ms: float, limit_mb: float
 ) -> tuple[Grade, str | None]:
     """The grade of a right answer, with the reason if it is not "ok".
 
-    >>> grade_cost(3000, 80, limit_ms=2000, allowance_ms=5000)
-    ('allowed miss', 'over 2,000 ms, but within its allowance of 5,000 ms')
+    >>> grade_cost(3000, 80, limit_ms=2000, limit_mb=500)
+    ('miss', 'over 2,000 ms')
     """
-    if peak_mb is not None and peak_mb > LIMIT_MB:
-        return "miss", f"over {LIMIT_MB} MB"
-    if wall_ms <= limit_ms:
-        return "ok", None
-    if wall_ms <= allowance_ms:
-        return "allowed miss", f"over {limit_ms:,.0f} ms, but within its allowance of {allowance_ms:,.0f} ms"
-    return "miss", f"over {max(limit_ms, allowance_ms):,.0f} ms"
+    if peak_mb is not None and peak_mb > limit_mb:
+        return "miss", f"over {limit_mb:,.0f} MB"
+    return ("ok", None) if wall_ms <= limit_ms else ("miss", f"over {limit_ms:,.0f} ms")

@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from gridproof_bench.limit import LIMIT_MB, Result
+from gridproof_bench.estimates import Accuracy
+from gridproof_bench.limit import Result
 from gridproof_bench.peers import Standing
 
 
@@ -29,7 +30,7 @@ def print_limit(console: Console, results: Sequence[Result]) -> None:
             )
     right = sum(result.grade == "ok" for result in results)
     notes.append(
-        f"{right} of {len(results)} right and within {results[0].limit_ms:,.0f} ms and {LIMIT_MB} MB."
+        f"{right} of {len(results)} right, within {results[0].limit_ms:,.0f} ms and their memory limit."
     )
     _print(console, table, notes)
 
@@ -50,9 +51,17 @@ def print_peers(console: Console, standings: Sequence[Standing]) -> None:
     )
 
 
-def _table(*labels: str, numbers: Sequence[str]) -> Table:
+def print_estimates(console: Console, accuracies: Sequence[Accuracy]) -> None:
+    table = _table("Board", numbers=("Side", "Cells", "Mean error", "99% within", "Worst"), last=())
+    for each in accuracies:
+        errors = (_number(error, 4) for error in (each.mean_error, each.error_99, each.worst_error))
+        table.add_row(each.board, str(each.size), f"{each.cells:,}", *errors)
+    _print(console, table, ["Absolute errors in probability, over the undecided cells next to a clue."])
+
+
+def _table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Result",)) -> Table:
     figures = (Column(header, justify="right") for header in numbers)
-    return Table(*labels, *figures, "Result", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    return Table(*labels, *figures, *last, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
 def _print(console: Console, table: Table, notes: list[str]) -> None:

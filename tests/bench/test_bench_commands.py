@@ -11,10 +11,12 @@ import pytest
 from click.testing import CliRunner
 
 from gridproof_bench import cases, contests
+from gridproof_bench.checks import check_odds
 from gridproof_bench.cli import main
 from gridproof_bench.contenders import PLAIN_FILL, PROVE, Contender
 from gridproof_bench.limit import grade_cost
 from gridproof_bench.measure import TimedOut, measure
+from gridproof_bench.puzzle import Puzzle
 
 LIMIT = "limit --size 15 --limit-ms 600000"
 PEERS = "peers --size 8 --positions 3 --rounds 1"
@@ -61,26 +63,35 @@ def test_a_miss_fails_the_command():
     assert "kernels compiled" in result.stdout or "kernels interpreted" in result.stdout
 
 
-def test_a_miss_within_its_allowance_is_shown_but_passes(monkeypatch):
-    monkeypatch.setattr(cases, "TIGHT_ALLOWANCE_MS", 600_000)
-    result = bench("limit --size 8 --limit-ms 0 --only 'least + 1'")
-    assert result.exit_code == 0
-    assert "allowed miss" in result.stdout
+@pytest.mark.parametrize(
+    ("wall_ms", "peak_mb", "grade"),
+    [(2000, 500, "ok"), (10, None, "ok"), (2001, 50, "miss"), (10, 501, "miss")],
+)
+def test_grades(wall_ms, peak_mb, grade):
+    assert grade_cost(wall_ms, peak_mb, 2000, 500)[0] == grade
 
 
 @pytest.mark.parametrize(
-    ("wall_ms", "peak_mb", "allowance_ms", "grade"),
+    ("chances", "fault"),
     [
-        (2000, 500, 0, "ok"),
-        (10, None, 0, "ok"),
-        (2001, 50, 0, "miss"),
-        (2001, 50, 5000, "allowed miss"),
-        (5001, 50, 5000, "miss"),
-        (10, 501, 5000, "miss"),
+        ((0.5, 0.5, 0.5, 0.5), None),
+        ((0.5, 0.4, 0.5, 0.6), "add up to its clue"),
+        ((0.5, 0.5, 0.5, 0.6), "add up to the total"),
+        ((1, 0, 0.5, 0.5), "the reference says ?"),
+        ((0.5, 0.5, 1.5, -0.5), "has no verdict"),
     ],
 )
-def test_grades(wall_ms, peak_mb, allowance_ms, grade):
-    assert grade_cost(wall_ms, peak_mb, 2000, allowance_ms)[0] == grade
+def test_wrong_odds_are_caught(chances, fault):
+    puzzle = Puzzle(("H1HHH",), frozenset({(0, 0), (0, 3)}))
+    found = check_odds(puzzle, dict(zip([(0, 0), (0, 2), (0, 3), (0, 4)], chances, strict=True))).fault
+    assert fault in found if fault else found is None
+
+
+def test_estimates_are_compared_with_exact_answers():
+    compared = [each for each in records(bench("estimates --size 15 --json")) if each["cells"]]
+    assert len(compared) > 3
+    assert all(0 <= each["mean_error"] <= each["worst_error"] < 1 for each in compared)
+    assert any(each["worst_error"] > 0.001 for each in compared)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +99,7 @@ def test_grades(wall_ms, peak_mb, allowance_ms, grade):
 )
 def test_a_faulty_prover_fails_the_command(monkeypatch, run, grade, message):
     monkeypatch.setattr(cases, "PROVE", Contender("faulty", run))
-    result = bench(f"{LIMIT} --only 'scattered, 30%' --json")
+    result = bench(f"{LIMIT} --only 'prove: scattered, 30%' --json")
     (record,) = records(result)
     assert (result.exit_code, record["grade"]) == (1, grade)
     assert message in record["message"]
@@ -133,7 +144,7 @@ def test_what_fails_peers(monkeypatch, ours, theirs, statuses, exit_code):
 
 
 def test_a_ratio_is_the_peers_time_over_ours(monkeypatch):
-    contest = contests.contests(0, 1, 5)[1]
+    contest = contests.contests(0, 1, 5)[-1]
     contest = replace(contest, contenders=(contest.contenders[0], PLAIN_FILL))
     monkeypatch.setattr("gridproof_bench.cli.contests", lambda *settings: [contest])
     ours, theirs, *_ = records(bench(f"{PEERS} --rounds 2 --json"))

@@ -121,3 +121,8 @@ def test_capture(gridproof_command, method):
     assert (record["rows"], record["captured"]) == (["XXXO", "XXXX", "XXXX"], 1)
     assert "1| X * X X\n" in gridproof_command("capture a.txt").out
     assert "Captured 0 cells" in gridproof_command("capture a.json", a_json="[]").out
+
+
+def test_symbols_can_be_named(gridproof_command):
+    (record,) = gridproof_command("prove a.txt --json --symbols u=H", a_txt="1u\n11\n").records
+    assert record["verdicts"] == [".M", ".."]

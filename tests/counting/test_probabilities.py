@@ -85,7 +85,7 @@ def test_at_every_total_certainties_are_the_provers_verdicts(seed):
 
 
 def test_keys_of_several_words_give_the_same_counts():
-    rows, total = brute_force.random_position(random.Random(199), 12, 12, hidden=84, density=0.5)
+    rows, total = brute_force.random_position(random.Random(468), 22, 22, hidden=320, density=0.5)
     position, loaded = Position(rows, total), circuits.Circuits(4096, 1)
     loaded.load(Sheet(position, "trust"))
     assert max(loaded.plan.sweep(each, 1000, 64) for each in range(len(loaded.roots))) > 16

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 import brute_force
 from gridproof import Inconsistent, Position, prove
-from gridproof.proving import clues
+from gridproof.proving import clues, total
 from gridproof.proving.solvers import NATIVE_SOLVERS, SOLVERS
 from gridproof_encodings import ENCODINGS
 
@@ -70,10 +70,17 @@ def test_every_solver_and_encoding_agrees(options, case):
 @pytest.mark.parametrize("seed", range(12))
 def test_lazy_and_full_count_agree_at_every_total_on_boards_with_many_components(seed):
     rows, _ = brute_force.random_position(random.Random(seed), 5, 12, hidden=36, density=0.35)
-    answers = [proved(rows, total) for total in range(61)]
-    assert answers == [proved(rows, total, count="full") for total in range(61)]
-    assert answers == [proved(rows, total, counter=False) for total in range(61)]
+    answers = [proved(rows, mines) for mines in range(61)]
+    assert answers == [proved(rows, mines, count="full") for mines in range(61)]
+    assert answers == [proved(rows, mines, counter=False) for mines in range(61)]
     assert any(answers)
+
+
+@settings(max_examples=300)
+@given(brute_force.positions())
+def test_cells_that_the_counter_shows_undecided_are_so(case):
+    with patch.object(total, "_HARD_CELLS", 0):
+        assert proved(*case) == brute_force.verdicts(*case)
 
 
 @settings(max_examples=300)

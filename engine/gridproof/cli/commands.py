@@ -124,8 +124,9 @@ def capture(
 
 def _positions(choices: dict[str, Any]) -> Iterator[Entry[Position]]:
     """The boards of the input. Takes the options that concern it out of `choices`."""
-    inputs, mines, format = (choices.pop(name) for name in ("inputs", "mines", "format"))
-    return (entry for source in inputs for entry in read_positions(source, mines=mines, format=format))
+    inputs = choices.pop("inputs")
+    reading = {name: choices.pop(name) for name in ("mines", "format", "symbols")}
+    return (entry for source in inputs for entry in read_positions(source, **reading))
 
 
 def run(arguments: list[str]) -> int:

@@ -59,6 +59,7 @@ position_input = _group(
         metavar="N",
         help="The total of mines, flagged ones included. It overrides the input's.",
     ),
+    click.option("--symbols", metavar="PAIRS", help="What a grid's own symbols mean, such as 'u=H @=F .=0'."),
 )
 
 output = _group(

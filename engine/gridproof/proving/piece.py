@@ -47,9 +47,9 @@ class Piece:
             else:
                 self._add(checked(layout, self.part, range(count, count + 1)))
 
-    def refuted(self, counts: int) -> list[int]:
-        """The literals that hold in no layout with one of these counts."""
-        wanted = self.unseen(counts)
+    def refuted(self, counts: int, undecided: set[int]) -> list[int]:
+        """The literals that hold in no layout with one of these counts, `undecided` cells aside."""
+        wanted = [each for each in self.unseen(counts) if self.part.cells[abs(each) - 1] not in undecided]
         # A count that no layout has may as well be let in, which joins ranges.
         for run in runs(counts | span(0, highest(self.possible)) & ~self.possible):
             if wanted and span(run.start, run.stop - 1) & self.possible:

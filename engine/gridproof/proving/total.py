@@ -16,7 +16,7 @@ from contextlib import closing
 
 from gridproof.budget import Deadline, Unfinished
 from gridproof.contradictions import total_clash
-from gridproof.counting.feasible import feasible_counts
+from gridproof.counting.feasible import either_way, feasible_counts
 from gridproof.kernels.frontier import Frontier
 from gridproof.proving.backbone import checked, refute, unseen
 from gridproof.proving.clues import Solved
@@ -26,6 +26,8 @@ from gridproof.sheet import Sheet
 from gridproof.sums import complete, highest, lowest, span
 
 _STEPS = ("nearer extreme", "counter", "other extreme", "each count")
+# To find layouts with one exact count gets hard for a solver in a component of more cells than this.
+_HARD_CELLS = 300
 
 
 class Total:
@@ -50,12 +52,13 @@ class Total:
             return
         pieces = cut_pieces(self._frontier, solved, self._backend)
         sums, allowed = self._narrow(pieces, free, use_counter)
+        shown = self._counted_either_way(pieces, allowed) if use_counter else set()
         if not sums & span(0, self._left - 1):
             self._settle_free(pieces, mined=False)
         elif not sums & span(self._left - free + 1, self._left):
             self._settle_free(pieces, mined=True)
         for piece, counts in zip(self._each(pieces), allowed, strict=True):
-            self._frontier.settle(piece.part.cells, piece.refuted(counts))
+            self._frontier.settle(piece.part.cells, piece.refuted(counts, shown))
 
     def apply_in_full(self) -> None:
         # Neighbours in a component stay neighbours in the constraint, which matters more than its encoding.
@@ -120,6 +123,15 @@ class Total:
                 piece.probe(counts)
             else:
                 piece.find_extreme(most=too_few == (step == "nearer extreme"))
+
+    def _counted_either_way(self, pieces: list[Piece], allowed: list[int]) -> set[int]:
+        """Cells of hard pieces that the solver need not be asked about. Every verdict is still its own."""
+        hard = {
+            min(piece.part.cells): counts
+            for piece, counts in zip(pieces, allowed, strict=True)
+            if len(piece.part.cells) > _HARD_CELLS and piece.unseen(counts)
+        }
+        return either_way(self._sheet, hard, self._deadline.check) if hard else set()
 
     def _each(self, pieces: list[Piece]) -> Iterator[Piece]:
         for piece in pieces:
