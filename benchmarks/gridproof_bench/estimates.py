@@ -36,5 +36,5 @@ def run_accuracy(case: Case, seed: int) -> Accuracy:
     errors = abs(estimated.grid - exact.grid)[touched & (exact.grid > 0) & (exact.grid < 1)]
     if not errors.size:
         return Accuracy(case.board, case.size)
-    figures = errors.mean(), np.quantile(errors, 0.99), errors.max()
-    return Accuracy(case.board, case.size, errors.size, *map(float, figures))
+    mean, high, worst = map(float, (errors.mean(), np.quantile(errors, 0.99), errors.max()))
+    return Accuracy(case.board, case.size, errors.size, mean, high, worst)

@@ -32,11 +32,11 @@ def test_past_the_memory_limit_the_verdicts_stand_and_the_rest_is_estimated(posi
     assert_honest(analysis, whole.odds.grid)
 
 
-def test_estimates_are_exact_where_the_clues_form_no_loop():
-    position = Position(["HHHHHHH", "H1H2H2H", "HHHHHHH"])
-    estimated = probabilities(position, density=0.2, memory_limit=0.0001)
+def test_estimates_meet_the_clues_and_the_total_on_average():
+    estimated = probabilities(Position(["HHHHHHHHH", "H1H2H2HHH", "HHHHHHHHH"], 5), memory_limit=1e-6)
     assert not estimated.exact
-    assert np.nanmax(abs(estimated.grid - probabilities(position, density=0.2).grid)) < 1e-3
+    sums = [np.nansum(estimated.grid[:, column - 1 : column + 2]) for column in (1, 3, 5)]
+    assert [*sums, np.nansum(estimated.grid)] == pytest.approx([1, 2, 2, 5], abs=0.01)
 
 
 def test_wherever_time_runs_out_there_is_an_honest_estimate(monkeypatch):

@@ -1,6 +1,6 @@
 """Estimates, for when some components could not be counted.
 
-The total is replaced by the density at which the expected number of mines equals it. Belief propagation
+The total is replaced by the density at which the expected number of mines equals it. Iterative scaling
 finds that density and a chance for every box. A component that was counted then gets its exact chances at
 that density instead.
 """
@@ -22,7 +22,7 @@ MARGIN = 1e-6
 
 def estimate(circuits: Circuits, density: float | None, deadline: Deadline) -> float:
     """Set the chances of the boxes, and return that of a free cell. A few rounds always run."""
-    tilt = _propagate(circuits, density, deadline.part(0.5))
+    tilt = _scale(circuits, density, deadline.part(0.5))
     circuits.report()
     with suppress(OutOfTime):
         for component, root in enumerate(circuits.roots):
@@ -36,18 +36,16 @@ def estimate(circuits: Circuits, density: float | None, deadline: Deadline) -> f
     return _off_the_ends(_logistic(tilt))
 
 
-def _propagate(circuits: Circuits, density: float | None, deadline: Deadline) -> float:
-    """Run belief propagation, and return the log odds of a mine in a free cell."""
+def _scale(circuits: Circuits, density: float | None, deadline: Deadline) -> float:
+    """Run iterative scaling, and return the log odds of a mine in a free cell."""
     free, left = free_cells(circuits), None
     if density is None:
         left = mines_left(circuits)
         density = left / max(circuits.sheet.unknown(), 1)
     tilt = log(_off_the_ends(density) / (1 - _off_the_ends(density)))
     beliefs = Beliefs(circuits.boxes, len(circuits.roots))
-    beliefs.gather(tilt)
     for done in range(1, _MOST_ROUNDS + 1):
-        beliefs.propagate()
-        change = beliefs.gather(tilt)
+        change = beliefs.scale(tilt)
         if done >= _LEAST_ROUNDS and (change < _SETTLED or deadline.passed()):
             break
         if left is not None:  # a step of Newton's method
