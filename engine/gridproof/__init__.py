@@ -3,42 +3,70 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gridproof.analysis.proof import prove
 from gridproof.budget import Unfinished
-from gridproof.errors import BoardError, Inconsistent, OptionError
+from gridproof.errors import BoardError, Conflict, Inconsistent, OptionError
 from gridproof.formats import load, parse
 from gridproof.position import Position
-from gridproof.proving.prover import prove
 from gridproof.proving.verdicts import Verdicts
 from gridproof.version import __version__
 
 if TYPE_CHECKING:
     from gridproof.analysis.analysis import Analysis, analyze
+    from gridproof.analysis.explanation import Explanation, explain
     from gridproof.analysis.odds import Odds
+    from gridproof.analysis.origins import Guess
     from gridproof.analysis.probabilities import probabilities
     from gridproof.analysis.sampling import sample
+    from gridproof.analysis.witnesses import Witnesses
+    from gridproof.certificates.checking import Verification, verify
+    from gridproof.certificates.writing import Certificate, certify
     from gridproof.counting.cache import Cache
+    from gridproof.explaining.steps import Step
+    from gridproof.finder import MinesFinder
 
 __all__ = [
     "Analysis",
     "BoardError",
     "Cache",
+    "Certificate",
+    "Conflict",
+    "Explanation",
+    "Guess",
     "Inconsistent",
+    "MinesFinder",
     "Odds",
     "OptionError",
     "Position",
+    "Step",
     "Unfinished",
     "Verdicts",
+    "Verification",
+    "Witnesses",
     "__version__",
     "analyze",
+    "certify",
+    "explain",
     "load",
     "parse",
     "probabilities",
     "prove",
     "sample",
+    "verify",
 ]
 
 # Imported on first use, so that proving does not wait for NumPy.
 _LATER = {
+    "Certificate": "certificates.writing",
+    "certify": "certificates.writing",
+    "verify": "certificates.checking",
+    "Verification": "certificates.checking",
+    "Explanation": "analysis.explanation",
+    "explain": "analysis.explanation",
+    "Step": "explaining.steps",
+    "Guess": "analysis.origins",
+    "Witnesses": "analysis.witnesses",
+    "MinesFinder": "finder",
     "Analysis": "analysis.analysis",
     "analyze": "analysis.analysis",
     "Cache": "counting.cache",

@@ -9,19 +9,19 @@ def clue_clash(sheet: Sheet, at: int, alone: bool) -> Inconsistent:
     """The clue at `at` cannot be met: `alone`, or only given what other clues have settled."""
     clue = f"the {chr(sheet.marks[at])} at {cell_name(*sheet.cell(at))}"
     if not alone:
-        return _error(sheet, f"{clue} cannot be met together with the clues around it")
+        return _error(sheet, f"{clue} cannot be met together with the clues around it", at)
     around = bytes(sheet.marks[at + down + across] for down in _steps(sheet.stride) for across in _steps(1))
     mines, hidden = around.count(b"F"), around.count(b"H")
     if mines > sheet.marks[at] - ord("0"):
-        return _error(sheet, f"{clue} touches {counted(mines, 'marked mine')}")
-    return _error(sheet, f"{clue} touches only {counted(mines + hidden, 'cell')} where a mine could be")
+        return _error(sheet, f"{clue} touches {counted(mines, 'marked mine')}", at)
+    return _error(sheet, f"{clue} touches only {counted(mines + hidden, 'cell')} where a mine could be", at)
 
 
 def group_clash(sheet: Sheet, cells: list[int]) -> Inconsistent:
     """The clues on these cells cannot all be met."""
     rows, columns = zip(*map(sheet.cell, cells), strict=True)
     area = f"rows {min(rows)} to {max(rows)}, columns {min(columns)} to {max(columns)}"
-    return _error(sheet, f"the clues on the hidden cells in {area} cannot all be met")
+    return _error(sheet, f"the clues on the hidden cells in {area} cannot all be met", *cells)
 
 
 def total_clash(sheet: Sheet, least: int, greatest: int) -> Inconsistent:
@@ -40,8 +40,10 @@ def _steps(size: int) -> tuple[int, int, int]:
     return -size, 0, size
 
 
-def _error(sheet: Sheet, cause: str) -> Inconsistent:
+def _error(sheet: Sheet, cause: str, *near: int) -> Inconsistent:
     hint = (
         " (flags were taken as mines; if one may be wrong, use --flags check)" if sheet.trusted_flags else ""
     )
-    return Inconsistent(f"no layout of mines fits: {cause}{hint}")
+    error = Inconsistent(f"no layout of mines fits: {cause}{hint}")
+    error._near = tuple(map(sheet.cell, near))
+    return error

@@ -38,6 +38,9 @@ class Sheet:
         """The row and column of an index."""
         return divmod(at - self._start, self.stride)
 
+    def index(self, cell: Cell) -> int:
+        return self._start + cell[0] * self.stride + cell[1]
+
     def verdicts(self, rest: str) -> tuple[str, ...]:
         """The rows of verdicts, with `rest` (`?` or `~`) on the cells that are not settled."""
         return tuple(self.marks.translate(_VERDICTS[rest]).decode().split())

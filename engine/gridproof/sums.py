@@ -42,6 +42,15 @@ def runs(counts: int) -> Iterator[range]:
         counts &= carried
 
 
+def add(one: int, other: int) -> int:
+    """Each count of one set plus each of the other.
+
+    >>> list(members(add(0b101, 0b110)))
+    [1, 2, 3, 4]
+    """
+    return reduce(or_, (_smear(one << run.start, len(run) - 1, up=True) for run in runs(other)), 0)
+
+
 def complete(choices: Sequence[int], targets: int) -> tuple[int, list[int]]:
     """Take one count from each of the `choices`, none of which is empty, so that the sum is in `targets`.
 

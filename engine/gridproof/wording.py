@@ -1,4 +1,9 @@
-"""Numbers as messages give them."""
+"""Numbers and lists as messages give them."""
+
+from collections.abc import Sequence
+
+from gridproof.shape import Cell, counted
+from gridproof.sums import runs
 
 
 def percent(chance: float) -> str:
@@ -10,3 +15,35 @@ def percent(chance: float) -> str:
     if chance in (0, 1):
         return f"{chance:.0%}"
     return f"{100 * chance:.1g}%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def joined(items: Sequence[object], most: int, more: str, comma: str = ",") -> str:
+    """A list in prose. Past `most` items, the rest are only counted, as so many `more`.
+
+    >>> joined("ab", 3, "other"), joined("abcd", 3, "other")
+    ('a and b', 'a, b and 2 others')
+    """
+    names = [str(item) for item in (items if len(items) <= most else items[: most - 1])]
+    if len(items) > most:
+        names.append(counted(len(items) - len(names), more))
+    return f"{f'{comma} '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def numbers(counts: int) -> str:
+    """A set of counts, given as bits.
+
+    >>> numbers(0b10), numbers(0b110), numbers(0b111010)
+    ('1', '1 or 2', '1 or 3 to 5')
+    """
+    names = []
+    for run in runs(counts):
+        names += [f"{run[0]:,} to {run[-1]:,}"] if len(run) > 2 else [f"{count:,}" for count in run]
+    if len(names) > 8:
+        names[4:-3] = ["..."]
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def uncovered(cells: Sequence[Cell]) -> str:
+    """The message for verdicts that a certificate leaves out."""
+    names = joined(cells, 12, "more cell")
+    return f"a proof with the total would be too large, so these verdicts are uncertified: {names}"

@@ -1,1 +1,1 @@
-"""Proving and counting together: the functions that give probabilities and samples."""
+"""Proving, counting and explaining put together: the jobs that users call."""

@@ -1,24 +1,71 @@
 """Everything that can be said of a position."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
+from gridproof.analysis.explanation import Explanation, explain_verdicts, first_steps
 from gridproof.analysis.odds import Odds
 from gridproof.analysis.options import DEFAULT_MEGABYTES, CountOptions, resolve_counting
+from gridproof.analysis.origins import Guess, trace_chance
 from gridproof.analysis.probabilities import prove_and_count
-from gridproof.budget import Deadline
+from gridproof.budget import Deadline, Unfinished
 from gridproof.counting.cache import Cache
+from gridproof.explaining.steps import Step
 from gridproof.position import Position
 from gridproof.proving.options import Options, resolve
 from gridproof.proving.verdicts import Verdicts
+from gridproof.wording import percent
+
+_FEW = 5  # reasons
+
+
+class Reasons(NamedTuple):
+    """A few steps, and how many earlier ones they rest on that are left out."""
+
+    steps: tuple[Step, ...]
+    skipped: int
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """The verdicts and the odds of one position."""
+    """The verdicts and the odds of one position. The reasons are worked out when they are first asked for."""
 
     verdicts: Verdicts
     odds: Odds
+    _counting: CountOptions = field(repr=False)
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        """What `explain` says of the position."""
+        return explain_verdicts(self.verdicts, None, self._counting, self._deadline())
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The steps to every verdict."""
+        return self.explanation.steps
+
+    @cached_property
+    def first_reasons(self) -> Reasons:
+        """The last few steps to the first safe cell or, if none is safe, the first few to mines."""
+        return Reasons(*first_steps(self.verdicts, _FEW, self._deadline()))
+
+    @cached_property
+    def guess(self) -> Guess | None:
+        """If nothing is safe: a cell with the lowest chance of a mine, and where that chance comes from."""
+        if self.verdicts.safe or not (levels := self.odds.safest_guesses()):
+            return None
+        chance, (cell, *_) = levels[0]
+        text = f"Its chance of {percent(chance)} is an estimate."
+        if self.odds.exact:
+            try:
+                text = trace_chance(self.verdicts, cell, self._counting, self._deadline()).text
+            except Unfinished as reason:
+                text = f"Its chance of {percent(chance)} was not traced: {reason}."
+        return Guess(cell, chance, text)
+
+    def _deadline(self) -> Deadline:
+        return Deadline(self.verdicts.options.time_limit)
 
     @property
     def message(self) -> str | None:
@@ -55,4 +102,4 @@ def analyze_with(
 ) -> Analysis:
     """`analyze`, with options that are already resolved."""
     odds = prove_and_count(position, proving, counting, cache, Deadline(proving.time_limit))
-    return Analysis(odds.verdicts, odds)
+    return Analysis(odds.verdicts, odds, counting)

@@ -8,11 +8,15 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from gridproof.analysis.options import CountOptions
+from gridproof.analysis.proof import prove_by
 from gridproof.budget import Deadline, Unfinished
 from gridproof.counting.cache import Cache, borrow, give_back
 from gridproof.counting.circuits import FULL, QUICK, Circuits
 from gridproof.counting.weighing import Weighed, weigh_density, weigh_total
 from gridproof.errors import Inconsistent
+from gridproof.explaining.conflicts import with_conflict
+from gridproof.position import Position
+from gridproof.proving.options import Options
 from gridproof.sheet import Sheet
 
 T = TypeVar("T")
@@ -20,6 +24,7 @@ T = TypeVar("T")
 
 def try_quickly(
     sheet: Sheet,
+    proving: Options,
     options: CountOptions,
     cache: Cache | None,
     deadline: Deadline,
@@ -31,9 +36,9 @@ def try_quickly(
         circuits.load(sheet)
         counted = circuits.count(QUICK, deadline.check, hurry=True)
         result = finish(circuits, weigh(circuits, options, deadline)) if counted else None
-    except Inconsistent:
+    except Inconsistent as error:
         give_back(cache, circuits)
-        raise
+        raise with_conflict(error, sheet.position, proving) from None
     except (Unfinished, MemoryError):
         return None
     give_back(cache, circuits)
@@ -60,3 +65,22 @@ def weigh(circuits: Circuits, options: CountOptions, deadline: Deadline) -> Weig
 def density_for(sheet: Sheet, options: CountOptions) -> float | None:
     """The density, if it applies: a total goes before it."""
     return options.density if sheet.position.mines is None else None
+
+
+def count_or_fail(
+    position: Position,
+    proving: Options,
+    options: CountOptions,
+    deadline: Deadline,
+    finish: Callable[[Circuits, Weighed], T],
+) -> T:
+    """What `finish` makes of the counted board. Nothing is estimated: this raises `Unfinished`."""
+    result = try_quickly(Sheet(position, proving.flags), proving, options, None, deadline, finish)
+    if result is not None:
+        return result
+    sheet = Sheet(position, proving.flags)
+    if message := prove_by(deadline, sheet, proving).message:
+        raise Unfinished(message)
+    circuits = borrow(None, len(sheet.marks), options.memory_limit, quick=False)
+    circuits.load(sheet)
+    return finish(circuits, count_fully(circuits, options, deadline))

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridproof.analysis.proof import prove_with
 from gridproof.position import Position
 from gridproof.proving.options import Options
-from gridproof.proving.prover import prove_with
 from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import Cell
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gridproof.analysis.counter import count_fully, density_for, try_quickly
 from gridproof.analysis.odds import Odds
 from gridproof.analysis.options import DEFAULT_MEGABYTES, CountOptions, resolve_counting
+from gridproof.analysis.proof import prove_by
 from gridproof.budget import Deadline, Unfinished
 from gridproof.counting.cache import Cache, borrow, give_back
 from gridproof.counting.circuits import Circuits
@@ -18,7 +19,6 @@ from gridproof.counting.fractions import exact_odds
 from gridproof.counting.weighing import Weighed
 from gridproof.position import Position
 from gridproof.proving.options import Options, resolve
-from gridproof.proving.prover import prove_sheet
 from gridproof.proving.verdicts import Verdicts
 from gridproof.sheet import Sheet
 
@@ -55,7 +55,7 @@ def probabilities(
         def finish(circuits: Circuits, weighed: Weighed) -> Odds:
             return _counted(circuits, weighed, proving, None)
 
-        if odds := try_quickly(sheet, counting, cache, deadline, finish):
+        if odds := try_quickly(sheet, proving, counting, cache, deadline, finish):
             return odds
     return prove_and_count(position, proving, counting, cache, deadline)
 
@@ -65,7 +65,7 @@ def prove_and_count(
 ) -> Odds:
     """The odds, with the verdicts proved first."""
     sheet = Sheet(position, proving.flags)
-    verdicts = prove_sheet(sheet, proving, deadline)
+    verdicts = prove_by(deadline, sheet, proving)
     if position.mines is None and counting.density is None:
         return Odds(position, None, False, None, proving, verdicts, verdicts.message)
 
@@ -73,7 +73,9 @@ def prove_and_count(
         return _counted(circuits, weighed, proving, verdicts)
 
     quick = verdicts.message is None and not counting.fractions
-    if quick and (odds := try_quickly(sheet, counting, cache, deadline.part(_COUNTING_SHARE), finish)):
+    if quick and (
+        odds := try_quickly(sheet, proving, counting, cache, deadline.part(_COUNTING_SHARE), finish)
+    ):
         return odds
     circuits = borrow(cache, len(sheet.marks), counting.memory_limit, quick=False)
     circuits.load(sheet)

@@ -3,18 +3,15 @@
 from random import Random
 from typing import Any, NamedTuple
 
-from gridproof.analysis.counter import count_fully, density_for, try_quickly
-from gridproof.analysis.options import DEFAULT_MEGABYTES, resolve_counting
+from gridproof.analysis.counter import count_or_fail, density_for
+from gridproof.analysis.options import DEFAULT_MEGABYTES, CountOptions, resolve_counting
 from gridproof.budget import Deadline, Unfinished
-from gridproof.counting.cache import borrow
 from gridproof.counting.circuits import Circuits
 from gridproof.counting.draws import draw_layouts
 from gridproof.errors import BoardError, OptionError
-from gridproof.position import Position
-from gridproof.proving.options import resolve
-from gridproof.proving.prover import prove_sheet
+from gridproof.position import Position, check_position
+from gridproof.proving.options import Options, resolve
 from gridproof.shape import Cell
-from gridproof.sheet import Sheet
 
 
 class Samples(NamedTuple):
@@ -55,19 +52,22 @@ def sample(
     proving, counting = resolve(**options), resolve_counting(density, False, memory_limit)
     if samples < 0:
         raise OptionError(f"the number of samples cannot be negative, as {samples} is")
-    sheet, deadline = Sheet(position, proving.flags), Deadline(proving.time_limit)
-    if position.mines is None and density is None:
+    if check_position(position).mines is None and density is None:
         raise BoardError("sampling needs the total of mines (--mines N) or their density (--density P)")
+    return draw(position, proving, counting, Deadline(proving.time_limit), samples, Random(seed))
+
+
+def draw(
+    position: Position,
+    proving: Options,
+    counting: CountOptions,
+    deadline: Deadline,
+    samples: int,
+    random: Random,
+) -> list[frozenset[Cell]]:
+    """`sample`, with options that are already resolved."""
 
     def finish(circuits: Circuits, _: object) -> list[frozenset[Cell]]:
-        return draw_layouts(circuits, density_for(sheet, counting), samples, Random(seed), deadline.check)
+        return draw_layouts(circuits, density_for(circuits.sheet, counting), samples, random, deadline.check)
 
-    layouts = try_quickly(sheet, counting, None, deadline, finish)
-    if layouts is not None:
-        return layouts
-    sheet = Sheet(position, proving.flags)
-    if message := prove_sheet(sheet, proving, deadline).message:
-        raise Unfinished(message)
-    circuits = borrow(None, len(sheet.marks), memory_limit, quick=False)
-    circuits.load(sheet)
-    return finish(circuits, count_fully(circuits, counting, deadline))
+    return count_or_fail(position, proving, counting, deadline, finish)

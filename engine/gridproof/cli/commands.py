@@ -11,6 +11,7 @@ import click
 
 from gridproof import capturing, kernels, records, regions
 from gridproof.analysis.options import resolve_counting
+from gridproof.analysis.proof import prove_with
 from gridproof.cli import options
 from gridproof.cli.output import Output
 from gridproof.cli.window import Window
@@ -18,7 +19,6 @@ from gridproof.errors import OptionError
 from gridproof.formats import Entry, read_positions, read_regions
 from gridproof.position import Position
 from gridproof.proving.options import resolve
-from gridproof.proving.prover import prove_with
 from gridproof.version import __version__
 
 

@@ -1,4 +1,4 @@
-"""What the prover asks of the counter: which mine counts, and which values of cells, some layout has.
+"""What proofs and explanations ask of the counter: which mine counts and values of cells some layout has.
 
 The answers rest only on whether a count is zero, which the kernels keep exact. A component is known by its
 first cell.
@@ -6,7 +6,10 @@ first cell.
 
 from gridproof.counting.cache import borrow, give_back
 from gridproof.counting.circuits import MISSING, QUICK, Check, Circuits, Effort
+from gridproof.counting.weighing import free_cells
+from gridproof.errors import Inconsistent
 from gridproof.sheet import Sheet
+from gridproof.sums import add, span
 
 _MEGABYTES_PER_CELL = 0.002
 _THOROUGH, _THOROUGH_MEGABYTES = Effort(5000, 3_000_000), 200
@@ -22,6 +25,22 @@ def feasible_counts(sheet: Sheet, check: Check) -> dict[int, int]:
     }
     give_back(None, circuits)
     return counts
+
+
+def fitting_totals(sheet: Sheet, check: Check, thorough: bool = False) -> int | None:
+    """The totals, as bits, that the sheet's clues allow. None if a component is too wide to count."""
+    effort, megabytes = (_THOROUGH, _THOROUGH_MEGABYTES) if thorough else (QUICK, 16)
+    try:
+        circuits = _counted(sheet, effort, megabytes, check)
+    except Inconsistent:
+        return 0
+    totals = None
+    if MISSING not in circuits.roots:
+        totals = span(0, free_cells(circuits)) << sheet.known_mines()
+        for component in range(len(circuits.roots)):
+            totals = add(totals, circuits.possible_counts(component))
+    give_back(None, circuits)
+    return totals
 
 
 def either_way(sheet: Sheet, allowed: dict[int, int], check: Check) -> set[int]:

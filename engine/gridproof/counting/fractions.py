@@ -33,7 +33,7 @@ def exact_odds(circuits: Circuits, density: float | None, check: Check) -> tuple
     sheet = circuits.sheet
     if sheet.unknown() > MOST_CELLS:
         raise Unfinished(f"{sheet.unknown():,} cells are unsettled, and the limit is {MOST_CELLS:,}")
-    counts = [_count(circuits, component, check) for component in range(len(circuits.roots))]
+    counts = [count_exactly(circuits, component, check) for component in range(len(circuits.roots))]
     free = free_cells(circuits)
     if density is None:
         layouts, weights, free_chance = _under_total(counts, free, mines_left(circuits), check)
@@ -80,7 +80,7 @@ def _under_total(
     return after[0], weights[::-1], Fraction(free_mines, after[0] * max(free, 1))
 
 
-def _count(circuits: Circuits, component: int, check: Check) -> Counts:
+def count_exactly(circuits: Circuits, component: int, check: Check) -> Counts:
     tables, length = circuits.tables, circuits.polynomials.length
     sizes = [len(circuits.box_cells(box)) for box in circuits.box_range(component)]
     root, bits = circuits.roots[component], sum(sizes) + 4

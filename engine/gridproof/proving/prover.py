@@ -3,56 +3,20 @@
 from functools import partial
 
 from gridproof.budget import Deadline, Unfinished
-from gridproof.position import Position
 from gridproof.proving.clues import solve_clues
-from gridproof.proving.options import Options, resolve
+from gridproof.proving.options import Options
 from gridproof.proving.part import Backend
 from gridproof.proving.sat import SatProblem
 from gridproof.proving.total import Total
 from gridproof.proving.verdicts import SettledBy, Verdicts
 from gridproof.rules import read_clues
+from gridproof.shape import Cell, cells_marked
 from gridproof.sheet import Sheet
 from gridproof_encodings import FormulaTooLarge
 
 # Small components share a solver, as one call then tries a cell in each; but a model costs time in the
 # number of variables. Backtracking without learning would multiply their search trees, so CSP takes one.
 _BATCH_CELLS = {"sat": 400, "csp": 0}
-
-
-def prove(
-    position: Position,
-    *,
-    flags: str = "trust",
-    backend: str = "sat",
-    solver: str | None = None,
-    encoding: str | None = None,
-    clue_encoding: str | None = None,
-    total_encoding: str | None = None,
-    count: str = "lazy",
-    presolve: bool = True,
-    counter: bool = True,
-    time_limit: float | None = None,
-) -> Verdicts:
-    """Prove each hidden cell safe or mined, or show that it can go either way.
-
-    The options are those of `gridproof prove`. All but `flags` and `time_limit` change only the way to the
-    verdicts. Raises `Inconsistent` if no layout of mines fits, and `OptionError` for a wrong option.
-
-    >>> verdicts = prove(Position.from_rows(["1HH", "HHH"], mines=1))
-    >>> verdicts.rows
-    ('.?S', '??S')
-    >>> sorted(verdicts.safe), verdicts.uses_count
-    ([(0, 2), (1, 2)], True)
-    """
-    options = resolve(
-        flags, backend, solver, encoding, clue_encoding, total_encoding, count, presolve, counter, time_limit
-    )
-    return prove_with(position, options)
-
-
-def prove_with(position: Position, options: Options) -> Verdicts:
-    """`prove`, with options that are already resolved."""
-    return prove_sheet(Sheet(position, options.flags), options, Deadline(options.time_limit))
 
 
 def prove_sheet(sheet: Sheet, options: Options, deadline: Deadline) -> Verdicts:
@@ -86,6 +50,16 @@ def prove_sheet(sheet: Sheet, options: Options, deadline: Deadline) -> Verdicts:
         sheet.trusted_flags,
         options,
     )
+
+
+def some_layout(sheet: Sheet, options: Options, deadline: Deadline) -> tuple[list[Cell], list[Cell]]:
+    """Mines that meet the clues of a fresh sheet, given ones included; and the cells that no clue touches."""
+    frontier, backend = read_clues(sheet, options.presolve), _backend(options, deadline)
+    for each in solve_clues(sheet, frontier, backend, _BATCH_CELLS[options.backend]):
+        for at, mine in zip(each.part.cells, each.layouts[0], strict=True):
+            sheet.marks[at] = ord("M" if mine else "S")
+    rows = sheet.verdicts("?")
+    return cells_marked(rows, "F") + cells_marked(rows, "M"), cells_marked(rows, "?")
 
 
 def _backend(options: Options, deadline: Deadline) -> Backend:

@@ -4,7 +4,9 @@ A search runs in slices of a few conflicts, growing while they stay short. Betwe
 Ctrl-C and the deadline, which works with every solver, also those that take no interrupt.
 """
 
+from contextlib import closing
 from itertools import islice
+from math import inf
 from time import monotonic
 
 import pysolvers
@@ -44,9 +46,9 @@ _CLAUSES_PER_CHECK = 50_000
 class Solver:
     """An incremental solver for a formula that may grow. Call `close` when done."""
 
-    def __init__(self, name: str, deadline: Deadline) -> None:
+    def __init__(self, name: str, deadline: Deadline, with_proof: bool = False) -> None:
         self._name = name
-        self._solver = SOLVERS[name]()
+        self._solver = SOLVERS[name](with_proof=True) if with_proof else SOLVERS[name]()
         self._deadline = deadline
         self._slice = _FIRST_SLICE
         if name == "maplesat":
@@ -72,12 +74,13 @@ class Solver:
         """Try these values first."""
         self._solver.set_phases(literals)
 
-    def solve(self, assumptions: list[int]) -> list[int] | None:
-        """A model in which the assumptions hold, or None if there is none."""
-        while True:
+    def solve(self, assumptions: list[int], conflicts: float = inf) -> list[int] | None:
+        """A model in which the assumptions hold, or None if there is none. Raises `Unfinished`."""
+        while conflicts > 0:
             self._deadline.check()
             started = monotonic()
-            self._solver.conf_budget(self._slice)
+            self._solver.conf_budget(int(min(self._slice, conflicts)))
+            conflicts -= self._slice
             try:
                 # expect_interrupt releases the GIL and leaves Ctrl-C to Python, except in CaDiCaL.
                 found = self._solver.solve_limited(assumptions, expect_interrupt=True)
@@ -89,7 +92,24 @@ class Solver:
                 return (self._solver.get_model() or []) if found else None
             if monotonic() - started < _SLICE_SECONDS:
                 self._slice *= 2
+        raise Unfinished("the solver's budget of conflicts ran out")
 
     def core(self) -> list[int]:
         """The assumptions to blame for the last call's failure; none if the formula is at fault."""
         return self._solver.get_core() or []
+
+    def proof(self) -> list[str]:
+        """The lines of the DRAT proof so far."""
+        lines: list[str] = self._solver.get_proof() or []
+        return lines
+
+
+def drat_proof(clauses: list[list[int]], deadline: Deadline, conflicts: float) -> str | None:
+    """A proof that the clauses have no model, or None if they have one. Raises `Unfinished`."""
+    with closing(Solver("cadical195", deadline, with_proof=True)) as solver:
+        solver.add(Formula(clauses=clauses))
+        if solver.solve([], conflicts) is not None:
+            return None
+        lines = [line.strip() for line in solver.proof()]
+    # What follows the empty clause is of no use, and a refutation by unit clauses alone may log nothing.
+    return "\n".join([*(lines[: lines.index("0")] if "0" in lines else lines), "0", ""])

@@ -1,0 +1,173 @@
+"""`explain`: the steps to the verdicts, or the evidence that a cell has none."""
+
+import operator
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any, Literal
+
+from gridproof.analysis.options import DEFAULT_MEGABYTES, CountOptions, resolve_counting
+from gridproof.analysis.origins import settled, trace_chance
+from gridproof.analysis.proof import prove_by
+from gridproof.analysis.witnesses import Witnesses, find_witnesses
+from gridproof.budget import Deadline, Unfinished
+from gridproof.errors import BoardError
+from gridproof.explaining import phrases
+from gridproof.explaining.deducing import deduce
+from gridproof.explaining.knowledge import Deduction, Knowledge
+from gridproof.explaining.slicing import needed_for
+from gridproof.explaining.steps import Step, narrate
+from gridproof.explaining.tallies import Tallies
+from gridproof.position import Position, check_position
+from gridproof.proving.options import Options, resolve
+from gridproof.proving.verdicts import Verdicts
+from gridproof.shape import Cell, counted
+from gridproof.sheet import Sheet
+
+_GIVEN = {
+    "F": "is flagged, and flags are taken on trust; --flags check tests them",
+    "M": "is given as a mine",
+    "S": "is given as safe",
+}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The reasons for all verdicts of a position, or for one cell."""
+
+    verdicts: Verdicts = field(repr=False)
+    cell: Cell | None
+    steps: tuple[Step, ...] = ()
+    text: str | None = None
+    """For one cell: its verdict, in words. If it is undecided, also where its chance comes from."""
+    witnesses: Witnesses | None = field(default=None, repr=False)
+    """For an undecided cell: a whole layout each way."""
+    probability: float | None = None
+    """For an undecided cell, given a total or a density: its exact chance of being a mine."""
+    message: str | None = None
+    """Why the work stopped short, if it did. The steps that are there hold."""
+
+    @property
+    def status(self) -> Literal["ok", "partial"]:
+        return "ok" if self.message is None else "partial"
+
+
+def explain(
+    position: Position,
+    cell: Cell | None = None,
+    *,
+    density: float | None = None,
+    memory_limit: float = DEFAULT_MEGABYTES,
+    **options: Any,
+) -> Explanation:
+    """The steps from the board to every verdict, the easiest first; or only those that `cell` needs.
+
+    The options are those of `probabilities`. Raises `Inconsistent` if no layout fits.
+
+    >>> [step.text for step in explain(Position.from_rows(["1H1H"]), (0, 3)).steps]
+    ['The 1 at (0, 0) needs 1 mine, with only 1 cell left for it. So (0, 1) is a mine.',
+     'The 1 at (0, 2) already has its mine, at (0, 1). So (0, 3) is safe.']
+    """
+    return explain_with(position, cell, resolve(**options), resolve_counting(density, False, memory_limit))
+
+
+def explain_with(
+    position: Position, cell: Cell | None, proving: Options, counting: CountOptions
+) -> Explanation:
+    """`explain`, with options that are already resolved."""
+    if cell is not None:
+        cell = checked_cell(cell, check_position(position).height, position.width)
+    deadline = Deadline(proving.time_limit)
+    verdicts = prove_by(deadline, Sheet(position, proving.flags), proving)
+    return explain_verdicts(verdicts, cell, counting, deadline)
+
+
+def explain_verdicts(
+    verdicts: Verdicts, cell: Cell | None, counting: CountOptions, deadline: Deadline
+) -> Explanation:
+    if verdicts.message:
+        return Explanation(verdicts, cell, message=verdicts.message)
+    if cell is None:
+        return _with_steps(Explanation(verdicts, None), deadline)
+    mark = verdicts.rows[cell[0]][cell[1]]
+    if mark in "SM":
+        return _with_steps(
+            Explanation(verdicts, cell, text=f"{phrases.stated({cell: mark == 'M'})}."), deadline
+        )
+    if mark == "?":
+        return _undecided(verdicts, cell, counting, deadline)
+    given = _GIVEN.get(verdicts.position.rows[cell[0]][cell[1]], "is already open")
+    return Explanation(verdicts, cell, text=f"{cell} {given}.")
+
+
+def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> tuple[tuple[Step, ...], int]:
+    """The last steps to the first safe cell and how many come before them; or else the first steps."""
+    with suppress(Unfinished):
+        if not verdicts.message:
+            tallies, known = Tallies(deadline), _start(verdicts)
+            deductions = deduce(verdicts, tallies, deadline, None)
+            chosen = (
+                _to_first_safe(deductions, verdicts, deadline)
+                if verdicts.safe
+                else [*islice(deductions, most)]
+            )
+            for deduction in chosen[:-most]:
+                known.settle(deduction.facts)
+            return tuple(narrate(chosen[-most:], known, tallies, deadline)), len(chosen[:-most])
+    return (), 0
+
+
+def checked_cell(cell: Any, height: int, width: int) -> Cell:
+    """The cell as two plain integers. Raises `BoardError` if it is not on the board."""
+    try:
+        row, column = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise BoardError(f"a cell is a row and a column, such as (2, 5), not {cell!r}") from None
+    if not (0 <= row < height and 0 <= column < width):
+        size = f"{counted(height, 'row')} and {counted(width, 'column')}"
+        raise BoardError(f"the cell ({row}, {column}) is outside the board, which has {size}, counted from 0")
+    return row, column
+
+
+def _start(verdicts: Verdicts) -> Knowledge:
+    return Knowledge(verdicts.position, verdicts.options.flags)
+
+
+def _to_first_safe(
+    deductions: Iterable[Deduction], verdicts: Verdicts, deadline: Deadline
+) -> list[Deduction]:
+    taken = []
+    for deduction in deductions:
+        taken.append(deduction)
+        if not all(deduction.facts.values()):
+            break
+    return needed_for(set(taken[-1].facts), taken, _start(verdicts), deadline)
+
+
+def _with_steps(explanation: Explanation, deadline: Deadline) -> Explanation:
+    verdicts, cell, tallies = explanation.verdicts, explanation.cell, Tallies(deadline)
+    steps, message = [], None
+    try:
+        deductions: Iterable[Deduction] = deduce(verdicts, tallies, deadline, cell)
+        if cell is not None:
+            deductions = needed_for({cell}, list(deductions), _start(verdicts), deadline)
+        for step in narrate(deductions, _start(verdicts), tallies, deadline):
+            steps.append(step)  # one by one, so that those before a failure are kept
+    except Unfinished as reason:
+        message = f"{reason}, so the steps are not complete"
+    return replace(explanation, steps=tuple(steps), message=message)
+
+
+def _undecided(verdicts: Verdicts, cell: Cell, counting: CountOptions, deadline: Deadline) -> Explanation:
+    text = f"{cell} can go either way."
+    explanation = Explanation(verdicts, cell, text=text)
+    try:
+        witnesses = find_witnesses(settled(verdicts), cell, verdicts.options, deadline)
+        explanation = replace(explanation, witnesses=witnesses)
+        if verdicts.position.mines is None and counting.density is None:
+            return replace(explanation, text=f"{text} Its chance needs the total of mines or their density.")
+        guess = trace_chance(verdicts, cell, counting, deadline)
+    except Unfinished as reason:
+        return replace(explanation, message=str(reason))
+    return replace(explanation, text=f"{text} {guess.text}", probability=guess.chance)
