@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from gridproof.analysis.proof import prove
 from gridproof.budget import Unfinished
-from gridproof.errors import BoardError, Conflict, Inconsistent, OptionError
-from gridproof.formats import load, parse
+from gridproof.errors import BoardError, ClusterError, Conflict, Inconsistent, OptionError
+from gridproof.formats import dumps, load, parse, read_positions, save
 from gridproof.position import Position
 from gridproof.proving.verdicts import Verdicts
 from gridproof.version import __version__
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from gridproof.analysis.probabilities import probabilities
     from gridproof.analysis.sampling import sample
     from gridproof.analysis.witnesses import Witnesses
+    from gridproof.batch.many import Failure, analyze_many, capture_many, prove_many
     from gridproof.certificates.checking import Verification, verify
     from gridproof.certificates.writing import Certificate, certify
     from gridproof.counting.cache import Cache
@@ -30,8 +31,10 @@ __all__ = [
     "BoardError",
     "Cache",
     "Certificate",
+    "ClusterError",
     "Conflict",
     "Explanation",
+    "Failure",
     "Guess",
     "Inconsistent",
     "MinesFinder",
@@ -45,18 +48,28 @@ __all__ = [
     "Witnesses",
     "__version__",
     "analyze",
+    "analyze_many",
+    "capture_many",
     "certify",
+    "dumps",
     "explain",
     "load",
     "parse",
     "probabilities",
     "prove",
+    "prove_many",
+    "read_positions",
     "sample",
+    "save",
     "verify",
 ]
 
 # Imported on first use, so that proving does not wait for NumPy.
 _LATER = {
+    "Failure": "batch.many",
+    "prove_many": "batch.many",
+    "analyze_many": "batch.many",
+    "capture_many": "batch.many",
     "Certificate": "certificates.writing",
     "certify": "certificates.writing",
     "verify": "certificates.checking",

@@ -41,6 +41,10 @@ class OptionError(ValueError):
     """An option has an unknown value, or options were combined that cannot work together."""
 
 
+class ClusterError(ConnectionError):
+    """A Dask cluster cannot be reached or used."""
+
+
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value that is not one of the choices."""
     if value not in choices:

@@ -1,73 +1,32 @@
-"""The JSON record of each job. docs/json.md describes the fields, which later versions must keep."""
+"""The fields of each job's JSON record. docs/json.md describes them, and later versions must keep them."""
 
+from collections.abc import Iterable
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
-from gridproof.analysis.options import CountOptions
 from gridproof.capturing import Capture
+from gridproof.errors import Conflict
 from gridproof.outcomes import Outcome
 from gridproof.position import Position
-from gridproof.proving.options import Options
 from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import cells_marked
 
-if TYPE_CHECKING:  # they import NumPy
+if TYPE_CHECKING:  # they are slow to import
     from gridproof.analysis.analysis import Analysis
+    from gridproof.analysis.explanation import Explanation
     from gridproof.analysis.sampling import Samples
+    from gridproof.certificates.checking import Verification
+    from gridproof.explaining.steps import Step
 
 RECORD_VERSION = 1
 
 Record = dict[str, Any]
 
 
-def prove_record(outcome: Outcome[Position, Verdicts], options: Options) -> Record:
-    verdicts = outcome.result
-    record = _common(outcome, vars(options)) | _verdict_fields(outcome, verdicts, options.flags)
-    record["settled_by"] = verdicts and verdicts.settled_by._asdict()
-    return record
-
-
-def analyze_record(
-    outcome: Outcome[Position, "Analysis"], proving: Options, counting: CountOptions
-) -> Record:
-    analysis = outcome.result
-    odds = analysis.odds if analysis else None
-    record = _common(outcome, vars(proving) | vars(counting))
-    if odds and odds.missing:
-        record["notes"] = (*outcome.entry.notes, odds.missing)
-    record |= _verdict_fields(outcome, analysis.verdicts if analysis else None, proving.flags)
-    record |= {"probabilities": None, "exact": None, "log10_layouts": odds and odds.log10_layouts}
-    if odds and odds.grid is not None:
-        rows = odds.grid.tolist()
-        record["probabilities"] = [[None if isnan(chance) else chance for chance in row] for row in rows]
-        record["exact"] = odds.exact
-    if counting.fractions:
-        record |= {"layouts": None, "fractions": None}
-    if odds and odds.fractions is not None:
-        cells = [
-            [(row, column) for column in range(odds.position.width)] for row in range(odds.position.height)
-        ]
-        texts = {cell: str(fraction) for cell, fraction in odds.fractions.items()}
-        record |= {"layouts": str(odds.layouts), "fractions": [list(map(texts.get, row)) for row in cells]}
-    return record
-
-
-def sample_record(outcome: Outcome[Position, "Samples"], options: Record) -> Record:
-    samples = [sorted(layout) for layout in outcome.result.layouts] if outcome.result else None
-    return _common(outcome, options) | _position_fields(outcome) | {"samples": samples}
-
-
-def capture_record(outcome: Outcome[list[list[str]], Capture], method: str) -> Record:
-    result = outcome.result
-    return _common(outcome, {"method": method}) | {
-        "rows": result and result.rows,
-        "captured": result and result.captured,
-    }
-
-
-def _common(outcome: Outcome[Any, Any], options: Record) -> Record:
+def common_fields(outcome: Outcome[Any, Any], options: Record, digest: str) -> Record:
     record: Record = {
         "version": RECORD_VERSION,
+        "digest": digest,
         "id": outcome.entry.id,
         "meta": outcome.entry.meta,
         "options": options,
@@ -81,9 +40,75 @@ def _common(outcome: Outcome[Any, Any], options: Record) -> Record:
     return record
 
 
+def prove_fields(outcome: Outcome[Position, Verdicts], flags: str, certified: bool) -> Record:
+    verdicts, certificate = outcome.result, outcome.certificate
+    record = _verdict_fields(outcome, verdicts, flags)
+    record["settled_by"] = verdicts and verdicts.settled_by._asdict()
+    if certified:
+        record["certificate"] = certificate.name if certificate and certificate.files else None
+        record["uncertified"] = certificate and certificate.uncertified
+    return record
+
+
+def analyze_fields(
+    outcome: Outcome[Position, "Analysis"], flags: str, fractions: bool, steps: bool
+) -> Record:
+    analysis = outcome.result
+    odds = analysis.odds if analysis else None
+    record = _verdict_fields(outcome, analysis.verdicts if analysis else None, flags)
+    if odds and odds.missing:
+        record["notes"] = (*outcome.entry.notes, odds.missing)
+    record |= {"probabilities": None, "exact": None, "log10_layouts": odds and odds.log10_layouts}
+    if odds and odds.grid is not None:
+        rows = odds.grid.tolist()
+        record["probabilities"] = [[None if isnan(chance) else chance for chance in row] for row in rows]
+        record["exact"] = odds.exact
+    if fractions:
+        record |= {"layouts": None, "fractions": None}
+    if odds and odds.fractions is not None:
+        cells = [
+            [(row, column) for column in range(odds.position.width)] for row in range(odds.position.height)
+        ]
+        texts = {cell: str(fraction) for cell, fraction in odds.fractions.items()}
+        record |= {"layouts": str(odds.layouts), "fractions": [list(map(texts.get, row)) for row in cells]}
+    if steps:
+        record["steps"] = analysis and _steps(analysis.steps)
+    return record
+
+
+def explain_fields(outcome: Outcome[Position, "Explanation"], flags: str) -> Record:
+    result = outcome.result
+    record = _verdict_fields(outcome, result.verdicts if result else None, flags)
+    record |= {"steps": result and _steps(result.steps), "text": result and result.text}
+    if result and result.witnesses:
+        record["witnesses"] = {name: sorted(cells) for name, cells in vars(result.witnesses).items()}
+        record["probability"] = result.probability
+    return record
+
+
+def sample_fields(outcome: Outcome[Position, "Samples"]) -> Record:
+    samples = [sorted(layout) for layout in outcome.result.layouts] if outcome.result else None
+    return _position_fields(outcome) | {"samples": samples}
+
+
+def verify_fields(outcome: Outcome[Position, "Verification"]) -> Record:
+    result = outcome.result if outcome.result and outcome.result.verified else None
+    record = _position_fields(outcome) | {"verified": bool(result)}
+    record |= {name: result and sorted(getattr(result, name)) for name in ("safe", "mined", "uncertified")}
+    return record | {"trusted_flags": result and result.trusted_flags}
+
+
+def capture_fields(outcome: Outcome[list[list[str]], Capture]) -> Record:
+    result = outcome.result
+    return {"rows": result and result.rows, "captured": result and result.captured}
+
+
 def _position_fields(outcome: Outcome[Position, Any]) -> Record:
     position = outcome.entry.board
-    return {"rows": position and position.rows, "mines": position and position.mines}
+    record: Record = {"rows": position and position.rows, "mines": position and position.mines}
+    if outcome.conflict:
+        record["conflict"] = _conflict(outcome.conflict)
+    return record
 
 
 def _verdict_fields(outcome: Outcome[Position, Any], verdicts: Verdicts | None, flags: str) -> Record:
@@ -100,3 +125,11 @@ def _verdict_fields(outcome: Outcome[Position, Any], verdicts: Verdicts | None, 
         report = verdicts.flags if verdicts else None
         record["flags"] = report and {name: sorted(cells) for name, cells in report._asdict().items()}
     return record
+
+
+def _conflict(conflict: Conflict) -> Record:
+    return vars(conflict) | {"totals": conflict.totals and [(run[0], run[-1]) for run in conflict.totals]}
+
+
+def _steps(steps: Iterable["Step"]) -> list[Record]:
+    return [vars(step) for step in steps]

@@ -26,6 +26,7 @@ def test_the_record(gridproof_command):
     assert record.pop("seconds") >= 0
     assert record == {
         "version": 1,
+        "digest": "69996f7916e13cfb",  # stored results are resumed by it, so it must never change
         "id": "a.mine",
         "meta": None,
         "options": {
@@ -38,6 +39,7 @@ def test_the_record(gridproof_command):
             "presolve": True,
             "counter": True,
             "time_limit": None,
+            "certificate": False,
         },
         "status": "ok",
         "rows": ["1HHH", "HHHH"],
@@ -64,7 +66,7 @@ def test_a_bad_board_costs_only_itself(gridproof_command):
     ]
     assert (run.records[0]["meta"], run.records[1]["verdicts"], run.status) == ([1], None, 1)
     assert "the clue at row 0, column 0 is 9" in run.records[2]["message"]
-    assert run.err.endswith("5 boards: 2 ok, 2 error, 1 inconsistent\n")
+    assert run.err.splitlines()[-1].startswith("5 boards: 2 ok, 2 error, 1 inconsistent (")
 
 
 def test_flags_on_trust_are_mentioned_and_checked_ones_reported(gridproof_command):

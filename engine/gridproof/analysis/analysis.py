@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from gridproof.analysis.explanation import Explanation, explain_verdicts, first_steps
+from gridproof.analysis.explanation import Explanation, Reasons, explain_verdicts, first_steps
 from gridproof.analysis.odds import Odds
 from gridproof.analysis.options import DEFAULT_MEGABYTES, CountOptions, resolve_counting
 from gridproof.analysis.origins import Guess, trace_chance
@@ -12,23 +12,17 @@ from gridproof.analysis.probabilities import prove_and_count
 from gridproof.budget import Deadline, Unfinished
 from gridproof.counting.cache import Cache
 from gridproof.explaining.steps import Step
+from gridproof.labels import Labelled
 from gridproof.position import Position
 from gridproof.proving.options import Options, resolve
 from gridproof.proving.verdicts import Verdicts
 from gridproof.wording import percent
 
-_FEW = 5  # reasons
-
-
-class Reasons(NamedTuple):
-    """A few steps, and how many earlier ones they rest on that are left out."""
-
-    steps: tuple[Step, ...]
-    skipped: int
+_FEW = 4  # reasons
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Labelled):
     """The verdicts and the odds of one position. The reasons are worked out when they are first asked for."""
 
     verdicts: Verdicts
@@ -48,7 +42,7 @@ class Analysis:
     @cached_property
     def first_reasons(self) -> Reasons:
         """The last few steps to the first safe cell or, if none is safe, the first few to mines."""
-        return Reasons(*first_steps(self.verdicts, _FEW, self._deadline()))
+        return first_steps(self.verdicts, _FEW, self._deadline())
 
     @cached_property
     def guess(self) -> Guess | None:

@@ -1,7 +1,7 @@
 """`explain`: the steps to the verdicts, or the evidence that a cell has none."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -53,6 +53,15 @@ class Explanation:
         return "ok" if self.message is None else "partial"
 
 
+@dataclass(frozen=True)
+class Reasons:
+    """A few steps. They may rest on `skipped` others, whose facts are in `earlier`: true for a mine."""
+
+    steps: tuple[Step, ...] = ()
+    skipped: int = 0
+    earlier: Mapping[Cell, bool] = field(default_factory=dict)
+
+
 def explain(
     position: Position,
     cell: Cell | None = None,
@@ -101,8 +110,8 @@ def explain_verdicts(
     return Explanation(verdicts, cell, text=f"{cell} {given}.")
 
 
-def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> tuple[tuple[Step, ...], int]:
-    """The last steps to the first safe cell and how many come before them; or else the first steps."""
+def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> Reasons:
+    """The last steps to the first safe cell, or else the first steps."""
     with suppress(Unfinished):
         if not verdicts.message:
             tallies, known = Tallies(deadline), _start(verdicts)
@@ -112,10 +121,12 @@ def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> tuple[tupl
                 if verdicts.safe
                 else [*islice(deductions, most)]
             )
-            for deduction in chosen[:-most]:
-                known.settle(deduction.facts)
-            return tuple(narrate(chosen[-most:], known, tallies, deadline)), len(chosen[:-most])
-    return (), 0
+            earlier = {cell: mined for deduction in chosen[:-most] for cell, mined in deduction.facts.items()}
+            known.settle(earlier)
+            return Reasons(
+                tuple(narrate(chosen[-most:], known, tallies, deadline)), len(chosen[:-most]), earlier
+            )
+    return Reasons()
 
 
 def checked_cell(cell: Any, height: int, width: int) -> Cell:

@@ -21,6 +21,10 @@ class Samples(NamedTuple):
     layouts: list[frozenset[Cell]]
     message: str | None
 
+    @property
+    def status(self) -> str:
+        return "ok" if self.message is None else "partial"
+
 
 def sample_in_batch(position: Position, samples: int, **options: Any) -> Samples:
     """`sample`, but a limit that runs out gives no layouts and a message."""

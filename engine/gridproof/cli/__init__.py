@@ -10,7 +10,7 @@ _INTERRUPTED = 130
 def main() -> None:
     """Run the command and exit: 0 if every board is `ok`, 1 if not, 2 for a wrong call, 130 after Ctrl-C."""
     try:
-        from gridproof.cli.commands import run  # here, so that Ctrl-C during the imports is as quiet
+        from gridproof.cli.program import run  # here, so that Ctrl-C during the imports is as quiet
 
         sys.exit(run(sys.argv[1:]))
     except KeyboardInterrupt:

@@ -1,90 +1,112 @@
-"""The subcommands."""
+"""The subcommands. Each takes the options that concern it out of `choices`, and passes the rest on."""
 
-import os
-import platform
-import sys
-from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import click
 
-from gridproof import capturing, kernels, records, regions
-from gridproof.analysis.options import resolve_counting
-from gridproof.analysis.proof import prove_with
+from gridproof import regions
+from gridproof.analysis.options import CountOptions, resolve_counting
+from gridproof.batch import jobs
+from gridproof.batch.batch import Batch, Files
+from gridproof.batch.runner import Workers
 from gridproof.cli import options
-from gridproof.cli.output import Output
-from gridproof.cli.window import Window
-from gridproof.errors import OptionError
-from gridproof.formats import Entry, read_positions, read_regions
-from gridproof.position import Position
+from gridproof.cli.output import Output, convert_all
+from gridproof.formats.boards import Kind, Positions, Regions
+from gridproof.formats.writers import WRITERS
 from gridproof.proving.options import resolve
-from gridproof.version import __version__
+from gridproof.shape import Cell
 
 
-def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        mode = "compiled" if kernels.compiled() else "interpreted, as no C compiler worked at install"
-        click.echo(f"gridproof {__version__} (Python {platform.python_version()}, kernels {mode})")
-        context.exit()
+class _Run:
+    """The input and the output of a subcommand."""
+
+    def __init__(self, choices: dict[str, Any], kind: type[Kind[Any]] = Positions) -> None:
+        def take(*names: str) -> dict[str, Any]:
+            return {name: choices.pop(name) for name in names if name in choices}
+
+        self._inputs = choices.pop("inputs")
+        self._kind = kind(**take("mines", "format", "symbols"))
+        self._files = Files(**take("output", "csv", "certificates", "resume", "overwrite"))
+        self._workers = Workers(**take("jobs", "scheduler"))
+        self._output = Output(choices.pop("as_json"), choices.pop("view"), quiet=bool(self._files.output))
+
+    def __call__(self, job: jobs.Job, view: str, **how: Any) -> int:
+        """Run the job on each board, and return the exit status. `view` names a module of `views`."""
+        batch = Batch(job, self._inputs, self._kind, self._files, self._workers)
+        return self._output.write_all(batch, view, how)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+def _counting(choices: dict[str, Any]) -> CountOptions:
+    return resolve_counting(
+        choices.pop("density"), choices.pop("fractions", False), choices.pop("memory_limit")
+    )
+
+
+@click.command()
+@options.position_input
+@options.output
+@options.csv
 @click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_show_version,
-    help="Show the version, and whether the kernels are compiled.",
+    "--certificate",
+    "certificates",
+    metavar="DIR",
+    help="Write each board's proof there, for gridproof verify.",
 )
-def gridproof() -> None:
-    """Prove Minesweeper cells safe or mined, count their odds, and capture surrounded regions.
-
-    An INPUT is a file, a folder, a share link, or - for standard input. A cell is (row, column), counted
-    from 0. The exit status is 0 if every board was answered in full, 1 if not, and 2 for a wrong call.
-    """
-
-
-@gridproof.command()
-@options.position_input
-@options.output
 @options.proving
-def prove(as_json: bool, view: Window | None, **choices: Any) -> int:
+def prove(**choices: Any) -> int:
     """Prove which hidden cells are safe, which are mined, and which can go either way."""
-    entries = _positions(choices)
-    proving = resolve(**choices)
-    output = Output(as_json, view, partial(records.prove_record, options=proving), "verdicts")
-    return output.write_all(entries, partial(prove_with, options=proving))
+    certify, run = bool(choices["certificates"]), _Run(choices)
+    return run(jobs.prove_job(resolve(**choices), certify), "verdicts")
 
 
-@gridproof.command()
+@click.command()
 @options.position_input
 @options.output
+@options.csv
 @options.counting
 @click.option("--fractions", is_flag=True, help="Also give exact fractions, and the exact number of layouts.")
+@click.option("--reasons", is_flag=True, help="Give the steps to every verdict, also with --json.")
 @options.proving
-def analyze(
-    as_json: bool,
-    view: Window | None,
-    density: float | None,
-    fractions: bool,
-    memory_limit: float,
-    **choices: Any,
-) -> int:
-    """Prove what can be proved, and give every other cell's exact chance of being a mine."""
-    from gridproof.analysis.analysis import analyze_with
-
-    entries = _positions(choices)
-    chosen: dict[str, Any] = {
-        "proving": resolve(**choices),
-        "counting": resolve_counting(density, fractions, memory_limit),
-    }
-    output = Output(as_json, view, partial(records.analyze_record, **chosen), "odds")
-    return output.write_all(entries, partial(analyze_with, **chosen))
+def analyze(reasons: bool, **choices: Any) -> int:
+    """Prove what can be proved and say why, and give every other cell's exact chance of being a mine."""
+    run, counting = _Run(choices), _counting(choices)
+    return run(jobs.analyze_job(resolve(**choices), counting, reasons), "odds", reasons=reasons)
 
 
-@gridproof.command()
+@click.command()
+@options.position_input
+@click.option(
+    "--cell",
+    type=options.parse_cell,
+    metavar="ROW,COLUMN",
+    help="Only the steps that this cell needs; or, if it is undecided, a layout each way.",
+)
+@options.output
+@options.counting
+@options.reasoning
+def explain(cell: Cell | None, **choices: Any) -> int:
+    """Say why each verdict holds, step by step, the easiest first."""
+    run, counting = _Run(choices), _counting(choices)
+    return run(jobs.explain_job(resolve(**choices), counting, cell), "explanation")
+
+
+@click.command()
+@options.position_input
+@click.option(
+    "--certificate",
+    "folder",
+    type=click.Path(exists=True, file_okay=False),
+    required=True,
+    metavar="DIR",
+    help="Where prove --certificate wrote them.",
+)
+@options.output
+def verify(folder: str, **choices: Any) -> int:
+    """Check the certificates of these boards, without calling the prover."""
+    return _Run(choices)(jobs.verify_job(folder), "verification")
+
+
+@click.command()
 @options.position_input
 @options.output
 @click.option(
@@ -93,18 +115,17 @@ def analyze(
 @click.option("--seed", type=int, metavar="S", help="The same seed draws the same layouts.")
 @options.counting
 @options.reasoning
-def sample(as_json: bool, view: Window | None, **choices: Any) -> int:
+def sample(**choices: Any) -> int:
     """Draw layouts of mines at random, each that fits being equally likely."""
-    from gridproof.analysis.sampling import sample_in_batch
-
-    entries = _positions(choices)
-    output = Output(as_json, view, partial(records.sample_record, options=choices), "samples")
-    return output.write_all(entries, partial(sample_in_batch, **choices))
+    run, rest = _Run(choices), dict(choices)
+    _counting(rest), resolve(rest["flags"], time_limit=rest["time_limit"])  # a wrong one is refused at once
+    return run(jobs.sample_job(dict(sorted(choices.items()))), "samples")
 
 
-@gridproof.command()
+@click.command()
 @options.region_input
 @options.output
+@options.csv
 @click.option(
     "--method",
     type=click.Choice(list(regions.METHODS)),
@@ -112,37 +133,24 @@ def sample(as_json: bool, view: Window | None, **choices: Any) -> int:
     show_default=True,
     help="Connected components of a graph, or a compiled flood fill. The results are the same.",
 )
-def capture(
-    inputs: tuple[str, ...], format: str | None, as_json: bool, view: Window | None, method: str
-) -> int:
+def capture(method: str, **choices: Any) -> int:
     """Flip every region of O that does not reach the border."""
+    run = _Run(choices, Regions)
     regions.solve([["O"]], method=method)  # so that the first board's time leaves out the imports
-    output = Output(as_json, view, partial(records.capture_record, method=method), "capture")
-    entries = (entry for source in inputs for entry in read_regions(source, format=format))
-    return output.write_all(entries, partial(capturing.capture, method=method))
+    return run(jobs.capture_job(method), "capture")
 
 
-def _positions(choices: dict[str, Any]) -> Iterator[Entry[Position]]:
-    """The boards of the input. Takes the options that concern it out of `choices`."""
-    inputs = choices.pop("inputs")
-    reading = {name: choices.pop(name) for name in ("mines", "format", "symbols")}
-    return (entry for source in inputs for entry in read_positions(source, **reading))
+@click.command()
+@options.position_input
+@click.option(
+    "--to",
+    type=click.Choice([*WRITERS, "jsonl"]),
+    required=True,
+    help="The format. Only jsonl holds several boards, with their ids.",
+)
+def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
+    """Print positions in another format."""
+    return convert_all(inputs, to, reading)
 
 
-def run(arguments: list[str]) -> int:
-    """Run the command line, and return its exit status."""
-    try:
-        status: int = gridproof.main(arguments, prog_name="gridproof", standalone_mode=False)
-    except click.Abort:
-        raise KeyboardInterrupt from None
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except OptionError as error:
-        click.echo(f"Error: {error}", err=True)
-        return 2
-    except OSError as error:  # the readers report their own, so this one is of the output
-        click.echo(f"gridproof: cannot write the results: {error.strerror or error}", err=True)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
-        return 1
-    return status
+COMMANDS = [prove, analyze, explain, verify, sample, capture, convert]

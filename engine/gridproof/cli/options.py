@@ -1,5 +1,6 @@
 """Groups of options that several subcommands share."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -48,6 +49,16 @@ def _total(_: click.Context, __: click.Parameter, mines: int | None) -> int | No
     return mines
 
 
+def parse_cell(text: str) -> tuple[int, int]:
+    """
+    >>> parse_cell("(3, 14)")
+    (3, 14)
+    """
+    if match := re.fullmatch(r"\(?\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)?", text.strip()):
+        return int(match[1]), int(match[2])
+    raise ValueError(f"{text!r} is not a row and a column, counted from 0, like 3,14")
+
+
 region_input = _input(REGION_FORMATS)
 
 position_input = _group(
@@ -70,6 +81,17 @@ output = _group(
         metavar="ROWS,COLUMNS",
         help="Draw this part of the board, such as 0-19,40-69; or all of a large one, with 'all'.",
     ),
+    click.option(
+        "--output", metavar="FILE", help="Write the JSON objects to this file, and print no boards."
+    ),
+    click.option("--resume", is_flag=True, help="Go on with an --output that was cut short."),
+    click.option("--overwrite", is_flag=True, help="Replace the files of an earlier run."),
+    click.option("--jobs", type=int, metavar="N", help="Use this many worker processes."),
+    click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
+)
+
+csv = click.option(
+    "--csv", metavar="FILE", help="Also write a summary for spreadsheets, a row for each board."
 )
 
 reasoning = _group(

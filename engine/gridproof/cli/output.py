@@ -1,59 +1,103 @@
-"""Results to standard output; notes and errors to standard error."""
+"""Results to standard output; progress, notes and errors to standard error."""
 
 import json
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from importlib import import_module
+from itertools import islice
+from time import monotonic
 from typing import Any
 
+from gridproof.batch.batch import Answer, Batch
 from gridproof.cli.window import Window
-from gridproof.formats import Entry
-from gridproof.outcomes import Outcome, attempt
-from gridproof.records import Record
+from gridproof.errors import BoardError, OptionError
+from gridproof.formats import dumps, read_positions
+from gridproof.formats.writers import json_line
 from gridproof.shape import counted
 
 
 class Output:
-    """Writes each outcome as it comes, and keeps the tally for the exit status."""
+    """Shows each answer as it comes. With `quiet`, boards are not drawn."""
 
-    def __init__(
-        self, as_json: bool, window: Window | None, record: Callable[[Any], Record], view: str
-    ) -> None:
-        """`view` names a module of `views`."""
-        self._as_json, self._window, self._record, self._view = as_json, window, record, view
-        self._statuses: Counter[str] = Counter()
+    def __init__(self, as_json: bool, window: Window | None, quiet: bool) -> None:
+        self._as_json, self._window, self._draw = as_json, window, not (as_json or quiet)
+        self._quiet, self._drawn = quiet, False
 
-    def write_all(self, entries: Iterable[Entry[Any]], job: Callable[[Any], Any]) -> int:
-        """Run the job on each board, and return the exit status."""
-        for entry in entries:
-            self._write(attempt(entry, job))
-        return self._finish()
+    def write_all(self, batch: Batch, view: str, how: dict[str, Any]) -> int:
+        """Run the batch, sum it up, and return the exit status."""
+        started = monotonic()
+        with self._progress(batch), closing(batch.answers(self._as_json, self._draw)) as answers:
+            for answer in answers:
+                self._write(answer, view, how)
+        boards = batch.statuses.total()
+        if boards > 1 or self._quiet:
+            tally = ", ".join(f"{number:,} {status}" for status, number in batch.statuses.most_common())
+            earlier = f"; {batch.resumed:,} from the earlier run" if batch.resumed else ""
+            tell(f"{counted(boards, 'board')}: {tally} ({monotonic() - started:,.1f} s{earlier})")
+        return int(boards != batch.statuses["ok"])
 
-    def _write(self, outcome: Outcome[Any, Any]) -> None:
-        name = _name(outcome.entry.id)
-        for note in outcome.entry.notes:
-            _tell(f"{name}: note: {note}")
+    @contextmanager
+    def _progress(self, batch: Batch) -> Iterator[None]:
+        """Results that scroll by on the terminal are their own progress."""
+        if sys.stderr.isatty() and not (sys.stdout.isatty() and (self._as_json or self._draw)):
+            from gridproof.cli.progress import progress_bar  # rich is slow to import
+
+            with progress_bar(batch):
+                yield
+        else:
+            yield
+
+    def _write(self, answer: Answer, view: str, how: dict[str, Any]) -> None:
+        for note in answer.notes:
+            tell(f"{_name(answer.id)}: note: {note}")
         if self._as_json:
-            print(json.dumps(self._record(outcome)), flush=True)
-        elif outcome.result is not None:
-            from gridproof.cli.views.screen import Screen  # rich is slow to import
+            print(answer.line, flush=True)
+        elif (outcome := answer.outcome) and (outcome.result or outcome.conflict):
+            from gridproof.cli.views import conflict
+            from gridproof.cli.views.screen import Screen
 
-            if self._statuses:
+            screen, name = Screen(self._window), _printable(_name(answer.id))
+            if self._drawn:
                 print()
-            view = import_module(f"gridproof.cli.views.{self._view}")
-            view.show(Screen(self._window), _printable(name), outcome.result, outcome.seconds)
-        if outcome.message is not None:
-            _tell(f"{name}: {outcome.status}: {outcome.message}")
-        self._statuses[outcome.status] += 1
+            self._drawn = True
+            if outcome.conflict and outcome.entry.board:
+                conflict.show(screen, name, outcome.entry.board, outcome.conflict)
+            else:
+                module = import_module(f"gridproof.cli.views.{view}")
+                module.show(screen, name, outcome.result, outcome.seconds, **how)
+            if answer.certificate and answer.certificate.files:
+                screen.say(f"The certificate's files start with {answer.certificate.name}.")
+        if answer.message is not None:
+            tell(f"{_name(answer.id)}: {answer.status}: {answer.message}")
 
-    def _finish(self) -> int:
-        """Sum up a batch, and return the exit status."""
-        boards = self._statuses.total()
-        if boards > 1:
-            tally = ", ".join(f"{number:,} {status}" for status, number in self._statuses.most_common())
-            _tell(f"{counted(boards, 'board')}: {tally}")
-        return int(boards != self._statuses["ok"])
+
+def convert_all(sources: Iterable[str], to: str, reading: dict[str, Any]) -> int:
+    """Print the positions in a format, and return the exit status."""
+    entries = (entry for source in sources for entry in read_positions(source, **reading))
+    first = list(islice(entries, 2))
+    if len(first) > 1 and to != "jsonl":
+        raise OptionError(f"the {to} format holds one board, and there are several; use --to jsonl")
+    status = 0
+    for group in (first, entries):
+        for entry in group:
+            for note in entry.notes:
+                tell(f"{_name(entry.id)}: note: {note}")
+            try:
+                if entry.board is None:
+                    raise BoardError(entry.error)
+                line = to == "jsonl" and json_line(entry.board, id=entry.id, meta=entry.meta)
+                sys.stdout.write(line or dumps(entry.board, to))
+            except BoardError as error:
+                tell(f"{_name(entry.id)}: error: {error}")
+                status = 1
+    sys.stdout.flush()
+    return status
+
+
+def tell(text: str) -> None:
+    """One line on standard error."""
+    print(_printable(text), file=sys.stderr, flush=True)
 
 
 def _name(identifier: object) -> str:
@@ -65,7 +109,3 @@ def _printable(text: str) -> str:
     escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
     encoding = sys.stdout.encoding or "ascii"
     return escaped.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def _tell(text: str) -> None:
-    print(_printable(text), file=sys.stderr, flush=True)

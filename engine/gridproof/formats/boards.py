@@ -30,7 +30,9 @@ class Kind(ABC, Generic[T]):
 class Positions(Kind[Position]):
     """Minesweeper positions."""
 
-    def __init__(self, mines: int | None, format: str | None, symbols: str | None) -> None:
+    def __init__(
+        self, mines: int | None = None, format: str | None = None, symbols: str | None = None
+    ) -> None:
         registry.check_format(format, registry.FORMATS)
         self.format = format
         self._mines = mines
@@ -56,7 +58,7 @@ class Positions(Kind[Position]):
 class Regions(Kind[list[list[str]]]):
     """Surrounded Regions boards: rows of "X" and "O"."""
 
-    def __init__(self, format: str | None) -> None:
+    def __init__(self, format: str | None = None) -> None:
         registry.check_format(format, registry.REGION_FORMATS)
         self.format = format
 

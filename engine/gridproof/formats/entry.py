@@ -1,8 +1,9 @@
 """What reading yields: an `Entry` for callers, and on the way there a `Table` of cells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from gridproof.errors import BoardError
 
@@ -21,6 +22,21 @@ class Entry(Generic[T]):
     board: T | None = None
     error: str | None = None
     notes: tuple[str, ...] = ()
+
+
+class Unread(NamedTuple, Generic[T]):
+    """A board that is cut out of its source but not yet parsed, so that a worker can do that. It pickles."""
+
+    read: Callable[[], Entry[T]]
+    size: int
+
+    @staticmethod
+    def of(entry: Entry[T], size: int = 0) -> "Unread[T]":
+        return Unread(partial(_same, entry), size)
+
+
+def _same(entry: Entry[T]) -> Entry[T]:
+    return entry
 
 
 @dataclass

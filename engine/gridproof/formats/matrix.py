@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from gridproof.errors import BoardError
+from gridproof.formats import records
 from gridproof.formats.entry import Table, several_boards
 from gridproof.formats.literals import literal_at
+from gridproof.formats.own import POSITION_FORMAT
 from gridproof.formats.prose import POSITION_SYMBOLS, TOTAL_NAME, Line, is_cells, stated_total
-from gridproof.formats.records import labels_of
 from gridproof.formats.spacing import spacing_of
 from gridproof.formats.text import line_at
 from gridproof.shape import cell_name, check_rectangle, counted
@@ -51,7 +52,11 @@ def read(text: str, symbols: str = POSITION_SYMBOLS) -> Table:
         while gap := _NEXT_ROW.match(text, end):
             row, end = literal_at(text, gap.end())
             value.append(row)
-    table = _from_object(value) if isinstance(value, dict) else table_of(value)
+    if isinstance(value, dict) and _is_ours(value):
+        table = records.table_of(value)
+        table.labels = records.labels_of(value)
+    else:
+        table = _from_object(value) if isinstance(value, dict) else table_of(value)
     table.mines = stated_total(_prose(text, start, end, symbols), table.notes, table.mines)
     return table
 
@@ -98,6 +103,11 @@ def _spelled(row: list[Any], index: int) -> Sequence[str]:
     return list(map(str, row))
 
 
+def _is_ours(value: dict[str, Any]) -> bool:
+    """Whether gridproof wrote the object, as a saved position or a result. Then nothing is guessed."""
+    return value.get("format") == POSITION_FORMAT or {"version", "digest", "rows"} <= value.keys()
+
+
 def _from_object(given: dict[str, Any]) -> Table:
     record = {key.lower(): value for key, value in given.items()}
     keys = [key for key in _BOARD_KEYS if isinstance(record.get(key), list | str)]
@@ -122,7 +132,7 @@ def _from_object(given: dict[str, Any]) -> Table:
                 )
     totals = [value for key, value in record.items() if re.fullmatch(TOTAL_NAME, key)]
     table.mines = record.get("mines", totals[0] if totals else None)
-    table.labels = labels_of(given)
+    table.labels = records.labels_of(given)
     return table
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from gridproof.errors import BoardError
 from gridproof.formats.entry import Table, several_boards
+from gridproof.formats.own import POSITION_FORMAT, check_version
 from gridproof.limits import MAX_NESTING, check_length, too_deep
 
 
@@ -62,6 +63,8 @@ def decode_record(line: str) -> dict[str, Any]:
 
 def table_of(record: dict[str, Any]) -> Table:
     """The board of a record. Its rows are in the fixed alphabet, and are checked when the board is built."""
+    if record.get("format") == POSITION_FORMAT:
+        check_version(record.get("version"))
     rows = record.get("rows")
     if not isinstance(rows, list):
         found = f"not {reprlib.repr(rows)}" if "rows" in record else "but it is missing"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gridproof.errors import BoardError, check_choice
-from gridproof.formats import dotmine, grid, links, matrix, minizinc, npy, records
+from gridproof.formats import dotmine, grid, links, matrix, minizinc, npy, own, records
 from gridproof.formats.entry import Table
 from gridproof.formats.prose import POSITION_SYMBOLS
 from gridproof.formats.symbols import DIALECTS, Dialect
@@ -47,6 +47,7 @@ _NPY = _fixed("npy", lambda _: False, _not_npy)
 _JSON_LINES = _fixed("jsonl", lambda _: False, records.read)
 
 POSITION_READERS = (
+    _fixed("text", own.detect, own.read),
     _fixed("mine", dotmine.detect, dotmine.read),
     _fixed("minizinc", minizinc.detect, minizinc.read),
     Reader("json", matrix.detect, lambda text, _: matrix.read(text), has_dialects=True),

@@ -10,7 +10,7 @@ from typing import cast
 from gridproof.errors import BoardError
 from gridproof.formats import links, streams
 from gridproof.formats.boards import Kind, Positions, Regions
-from gridproof.formats.entry import Entry, T, several_boards
+from gridproof.formats.entry import Entry, T, Unread, several_boards
 from gridproof.position import Position
 
 
@@ -48,7 +48,7 @@ def load(
     """
     kind = Positions(mines, format, symbols)
     with open(path, "rb") as stream:
-        first, *others = islice(streams.entries(stream, os.fsdecode(path), kind), 2)
+        first, *others = (each.read() for each in islice(streams.entries(stream, os.fsdecode(path), kind), 2))
     if first.board is None:
         raise BoardError(first.error)
     if others:
@@ -66,7 +66,7 @@ def read_positions(
     >>> [entry.board.rows for entry in read_positions("https://puzz.link/p?mines/2/2/g1")]
     [('H1', 'HH')]
     """
-    return _entries(os.fspath(source), Positions(mines, format, symbols))
+    return (each.read() for each in unread(os.fspath(source), Positions(mines, format, symbols)))
 
 
 def read_regions(source: str, *, format: str | None = None) -> Iterator[Entry[list[list[str]]]]:
@@ -75,20 +75,21 @@ def read_regions(source: str, *, format: str | None = None) -> Iterator[Entry[li
     >>> [entry.error for entry in read_regions("no-such-board.txt")]
     ['cannot read no-such-board.txt: No such file or directory']
     """
-    return _entries(os.fspath(source), Regions(format))
+    return (each.read() for each in unread(os.fspath(source), Regions(format)))
 
 
-def _entries(source: str, kind: Kind[T]) -> Iterator[Entry[T]]:
+def unread(source: str, kind: Kind[T], skip: frozenset[str] = frozenset()) -> Iterator[Unread[T]]:
+    """The boards of a source, not yet parsed. In folders, the real paths in `skip` are passed over."""
     if source != "-" and links.is_link(source) and not os.path.exists(source):
-        yield _link(source, kind)
+        yield Unread.of(_link(source, kind))
         return
     try:
         if source == "-":
             yield from streams.entries(_standard_input(), source, kind)
         elif os.path.isdir(source):
-            yield from _folder(source, kind)
+            yield from _folder(source, kind, skip)
         elif "\0" in source:
-            yield Entry(source, error="a path cannot hold a zero byte")
+            yield Unread.of(Entry(source, error="a path cannot hold a zero byte"))
         else:
             with open(source, "rb") as stream:
                 yield from streams.entries(stream, source, kind)
@@ -114,30 +115,30 @@ def _standard_input() -> io.BufferedIOBase:
     return io.BytesIO(sys.stdin.read().encode(errors="replace"))
 
 
-def _folder(folder: str, kind: Kind[T], *, may_be_empty: bool = False) -> Iterator[Entry[T]]:
+def _folder(
+    folder: str, kind: Kind[T], skip: frozenset[str], *, may_be_empty: bool = False
+) -> Iterator[Unread[T]]:
     """Subfolders are read in their turn. Links to folders could form a loop, and pipes could block."""
-    with os.scandir(folder) as listing:
-        items = sorted(
-            (item for item in listing if not item.name.startswith(".")), key=lambda item: item.name
-        )
     found = may_be_empty
-    for item in items:
-        for entry in _item(item, kind):
-            found = True
-            yield entry
+    for name in sorted(name for name in os.listdir(folder) if not name.startswith(".")):
+        path = os.path.join(folder, name)
+        if not (skip and os.path.realpath(path) in skip):
+            for entry in _item(path, kind, skip):
+                found = True
+                yield entry
     if not found:
-        yield Entry(folder, error=f"the folder {folder} has no files")
+        yield Unread.of(Entry(folder, error=f"the folder {folder} has no files"))
 
 
-def _item(item: os.DirEntry[str], kind: Kind[T]) -> Iterator[Entry[T]]:
+def _item(path: str, kind: Kind[T], skip: frozenset[str]) -> Iterator[Unread[T]]:
     try:
-        if item.is_dir(follow_symlinks=False):
-            yield from _folder(item.path, kind, may_be_empty=True)
-        elif item.is_file() or not os.path.exists(item.path):
-            yield from _entries(item.path, kind)
+        if os.path.isdir(path) and not os.path.islink(path):
+            yield from _folder(path, kind, skip, may_be_empty=True)
+        elif os.path.isfile(path) or not os.path.exists(path):
+            yield from unread(path, kind)
     except OSError as error:
-        yield _unreadable(item.path, error)
+        yield _unreadable(path, error)
 
 
-def _unreadable(source: str, error: OSError) -> Entry[T]:
-    return Entry(source, error=f"cannot read {source}: {error.strerror or error}")
+def _unreadable(source: str, error: OSError) -> Unread[T]:
+    return Unread.of(Entry(source, error=f"cannot read {source}: {error.strerror or error}"))

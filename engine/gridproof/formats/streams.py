@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -11,7 +12,7 @@ from gridproof import limits
 from gridproof.errors import BoardError
 from gridproof.formats import npy, records
 from gridproof.formats.boards import Kind
-from gridproof.formats.entry import Entry, T
+from gridproof.formats.entry import Entry, T, Unread
 from gridproof.formats.text import decode, encoding_of
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -50,7 +51,7 @@ class _Rewindable(io.RawIOBase):
         return io.BufferedReader(self, _CHUNK)
 
 
-def entries(stream: io.BufferedIOBase, name: str, kind: Kind[T]) -> Iterator[Entry[T]]:
+def entries(stream: io.BufferedIOBase, name: str, kind: Kind[T]) -> Iterator[Unread[T]]:
     """At least one entry. Only a failure of the stream itself is raised, as `OSError`."""
     try:
         source = _Rewindable(stream)
@@ -63,9 +64,12 @@ def entries(stream: io.BufferedIOBase, name: str, kind: Kind[T]) -> Iterator[Ent
         if named or (head != npy.MAGIC and _are_records(_lines(source.rewound(), encoding), name, kind)):
             yield from _records(_lines(source.rewound(last_time=True), encoding), name, kind)
         else:
-            yield single(_whole(source.rewound(last_time=True)), name, kind)
+            content = _whole(source.rewound(last_time=True))
+            yield Unread(partial(single, content, name, kind), len(content))
     except _GZIP_FAULTS:
-        yield Entry(name, error="the gzip data is cut short or damaged, so the rest of it cannot be read")
+        yield Unread.of(
+            Entry(name, error="the gzip data is cut short or damaged, so the rest of it cannot be read")
+        )
 
 
 def single(content: str | bytes, name: str, kind: Kind[T]) -> Entry[T]:
@@ -133,14 +137,14 @@ def _are_records(lines: Iterable[tuple[int, str]], name: str, kind: Kind[T]) -> 
     return False
 
 
-def _records(lines: Iterator[tuple[int, str]], name: str, kind: Kind[T]) -> Iterator[Entry[T]]:
+def _records(lines: Iterator[tuple[int, str]], name: str, kind: Kind[T]) -> Iterator[Unread[T]]:
     boards = (line for line in lines if not line[1].startswith(("#", "//", "```")))
     first = next(boards, None)
     if first is None:
-        yield Entry(name, error="there is no board: the input is empty")
+        yield Unread.of(Entry(name, error="there is no board: the input is empty"))
         return
     for number, line in chain([first], boards):
-        yield _record(line, f"{name}:{number}", kind, f"line {number}: ")
+        yield Unread(partial(_record, line, f"{name}:{number}", kind, f"line {number}: "), len(line))
 
 
 def _record(line: str, id: Any, kind: Kind[T], place: str = "") -> Entry[T]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from gridproof.labels import Labelled
 from gridproof.position import Position
 from gridproof.proving.options import Options
 from gridproof.shape import Cell, cells_marked
@@ -26,7 +27,7 @@ class FlagReport(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class Verdicts(Labelled):
     """What is known of each cell of a position."""
 
     position: Position = field(repr=False)

@@ -4,6 +4,7 @@ from gridproof.analysis.analysis import Analysis
 from gridproof.analysis.odds import Odds
 from gridproof.cli.views import verdicts as proved
 from gridproof.cli.views.screen import Glyph, Screen, duration, listed
+from gridproof.cli.views.steps import show_steps
 from gridproof.shape import counted
 from gridproof.wording import percent
 
@@ -12,7 +13,29 @@ _HEAT = ((0.05, 157), (0.12, 193), (0.2, 229), (0.3, 222), (0.45, 215), (0.65, 2
 _LISTED_LEVELS = 3
 
 
-def show(screen: Screen, name: str, analysis: Analysis, seconds: float) -> None:
+def show(screen: Screen, name: str, analysis: Analysis, seconds: float, reasons: bool = False) -> None:
+    _show_odds(screen, name, analysis, seconds)
+    verdicts = analysis.verdicts
+    if reasons:
+        screen.say()
+        show_steps(screen, verdicts, analysis.steps)
+    elif (first := analysis.first_reasons).steps:
+        screen.say(
+            "\nWhat to open now, and why:" if verdicts.safe else "\nWhat to flag now, and why:", "bold"
+        )
+        if first.skipped:
+            screen.prose(f"After {counted(first.skipped, 'earlier step')}, which explain --cell shows:")
+        screen.say()
+        show_steps(screen, verdicts, first.steps, first.earlier)
+        if sum(len(step.safe + step.mined) for step in first.steps) < len(verdicts.safe | verdicts.mined):
+            screen.prose("For the other verdicts, add --reasons, or use gridproof explain --cell ROW,COLUMN.")
+    if guess := analysis.guess:
+        lowest = "the safest guess" if analysis.odds.exact else "the safest guess by estimate"
+        screen.say(f"\nNothing is safe; {lowest} is {guess.cell}, at {percent(guess.chance)}.", "bold")
+        screen.prose(guess.text)
+
+
+def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) -> None:
     verdicts, odds, grid = analysis.verdicts, analysis.odds, analysis.odds.grid
     if grid is None:
         proved.show(screen, name, verdicts, seconds)

@@ -1,5 +1,7 @@
 """The view of `sample`."""
 
+from functools import partial
+
 from gridproof.analysis.sampling import Samples
 from gridproof.cli.views.screen import Glyph, Screen
 from gridproof.position import Position
@@ -7,23 +9,20 @@ from gridproof.shape import Cell
 
 _MINE: Glyph = ("*", "bold bright_white on red")
 _EMPTY: Glyph = ("-", "green")
+LEGEND = [(_MINE, "mine"), (_EMPTY, "hidden, no mine")]
 
 
 def show(screen: Screen, name: str, samples: Samples, seconds: float) -> None:
     position = samples.position
+    size = position.height, position.width
     for number, layout in enumerate(samples.layouts, start=1):
-        screen.heading(
-            name, position.height, position.width, f"layout {number:,} of {len(samples.layouts):,}"
-        )
-        show_layout(screen, position, layout, (0, 0))
-    screen.legend([(_MINE, "mine"), (_EMPTY, "hidden, no mine")])
+        screen.heading(name, *size, f"layout {number:,} of {len(samples.layouts):,}")
+        screen.board(size, partial(layout_glyph, position, layout), 2, (0, 0))
+    screen.legend(LEGEND)
 
 
-def show_layout(screen: Screen, position: Position, layout: frozenset[Cell], focus: Cell) -> None:
-    def glyph(row: int, column: int) -> Glyph:
-        mark = position.rows[row][column]
-        if (row, column) in layout:
-            return _MINE
-        return (".", "dim") if mark == "0" else (mark, "none") if mark.isdigit() else _EMPTY
-
-    screen.board((position.height, position.width), glyph, 2, focus)
+def layout_glyph(position: Position, layout: frozenset[Cell], row: int, column: int) -> Glyph:
+    mark = position.rows[row][column]
+    if (row, column) in layout:
+        return _MINE
+    return (".", "dim") if mark == "0" else (mark, "none") if mark.isdigit() else _EMPTY

@@ -1,7 +1,12 @@
 """Drawing a board with its row and column numbers, and the lines around it."""
 
+import errno
+import os
+import re
+import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator
 from heapq import nsmallest
+from itertools import zip_longest
 
 from rich.console import Console
 from rich.segment import Segment, Segments
@@ -18,15 +23,43 @@ _MOST_BANDS = 2  # a board that is wider than this many screens is drawn in part
 _MOST_ROWS = 100
 _PART_ROWS = 20
 _LISTED_CELLS = 5
+_PICTURE_WIDTH, _LEAST_TEXT_WIDTH = 22, 40
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))  # as any other failure to write
 
 
 class Screen:
     def __init__(self, window: Window | None) -> None:
-        self._console = Console(highlight=False, markup=False, emoji=False)
+        self._console = _Console(highlight=False, markup=False, emoji=False)
         self._window = window
 
     def say(self, text: str = "", style: str = "") -> None:
         self._console.print(Text(text, style))
+
+    @property
+    def width(self) -> int:
+        return self._console.width
+
+    def beside(self, window: Window, glyph: Callable[[int, int], Glyph], cell_width: int, text: str) -> None:
+        """A small part of the board with a paragraph on its right, or below it where there is no room."""
+        picture = list(Segment.split_lines(_band(window, glyph, cell_width)))[:-1]
+        indent = max(_PICTURE_WIDTH, max(map(Segment.get_line_length, picture)) + 3)
+        if self.width - indent < _LEAST_TEXT_WIDTH:
+            self._console.print(Segments(_band(window, glyph, cell_width)), crop=False)
+            self.prose(f"{text}\n")
+            return
+        segments = []
+        for drawn, words in zip_longest(picture, _wrapped(text, self.width - indent)):
+            gap = " " * (indent - Segment.get_line_length(drawn or []))
+            segments += [*(drawn or []), Segment(gap + words if words else ""), Segment.line()]
+        self._console.print(Segments([*segments, Segment.line()]), crop=False)
+
+    def prose(self, text: str) -> None:
+        """Like `say`, but it never breaks a line within a cell's name."""
+        self._console.print("\n".join(_wrapped(text, self.width)), soft_wrap=True)
 
     def heading(self, name: str, height: int, width: int, *more: str) -> None:
         facts = ", ".join((counted(height, "row"), counted(width, "column"), *more))
@@ -97,6 +130,12 @@ def _band(window: Window, glyph: Callable[[int, int], Glyph], cell_width: int) -
             yield Segment(text, Style.parse(style))
         yield Segment.line()
     yield Segment.line()
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    glued = re.sub(r"(\(\d+,) ", "\\1\0", text)
+    lines = (textwrap.wrap(line, width, break_on_hyphens=False) or [""] for line in glued.split("\n"))
+    return [line.replace("\0", " ") for paragraph in lines for line in paragraph]
 
 
 def listed(cells: Collection[Cell]) -> str:

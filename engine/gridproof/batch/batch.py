@@ -1,0 +1,140 @@
+"""A job over sources of boards, with its results going to files."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gridproof.batch.jobs import Job, patience
+from gridproof.batch.runner import Work, Workers
+from gridproof.batch.store import Store
+from gridproof.batch.table import Table, row_of
+from gridproof.errors import OptionError
+from gridproof.formats.boards import Kind
+from gridproof.formats.entry import Unread
+from gridproof.formats.sources import unread
+from gridproof.outcomes import Outcome
+
+
+@dataclass(frozen=True)
+class Files:
+    """Where results go: JSON Lines, a CSV summary, and a folder of certificates."""
+
+    output: str | None = None
+    csv: str | None = None
+    certificates: str | None = None
+    resume: bool = False
+    overwrite: bool = False
+
+
+class Answer(NamedTuple):
+    """What comes back for a board. Of `line`, `row` and `outcome`, only those that were asked for."""
+
+    id: Any
+    status: str
+    message: str | None
+    notes: tuple[str, ...]
+    line: str
+    row: list[Any]
+    outcome: Outcome[Any, Any] | None
+    certificate: Any
+
+
+@dataclass(frozen=True)
+class _Answerer:
+    """It parses and formats as well, so that a parent of workers has little left to do."""
+
+    job: Job
+    line: bool
+    row: bool
+    outcome: bool
+
+    def __call__(self, item: Unread[Any]) -> Answer:
+        return self._answer(self.job.outcome(item.read()))
+
+    def lost(self, item: Unread[Any], reason: str) -> Answer:
+        return self._answer(Outcome(item.read(), "error", reason))
+
+    def _answer(self, outcome: Outcome[Any, Any]) -> Answer:
+        record = self.job.record(outcome) if self.line or self.row else {}
+        return Answer(
+            outcome.entry.id,
+            outcome.status,
+            outcome.message,
+            outcome.entry.notes,
+            json.dumps(record) if self.line else "",
+            row_of(record, self.job.name) if self.row else [],
+            outcome if self.outcome else None,
+            outcome.certificate,
+        )
+
+
+class Batch:
+    def __init__(
+        self, job: Job, sources: Sequence[str], kind: Kind[Any], files: Files, workers: Workers
+    ) -> None:
+        self._job, self._sources, self._kind, self._files, self._workers = job, sources, kind, files, workers
+        self.statuses: Counter[str] = Counter()
+        """Of all boards so far, those of an earlier run included."""
+        self.resumed = 0
+        written = [os.path.realpath(path) for path in (files.output, files.csv, files.certificates) if path]
+        self._written = frozenset(written)
+        if files.resume and (files.overwrite or not files.output):
+            raise OptionError("--resume needs the --output to go on with, and cannot go with --overwrite")
+        if len(self._written) < len(written) or self._written & set(map(os.path.realpath, sources)):
+            raise OptionError("each place for results must differ from the others and from the inputs")
+
+    def count_boards(self) -> int | None:
+        """By reading the sources through; None if one of them can be read only once."""
+        if not all(
+            source != "-" and (os.path.isfile(source) or os.path.isdir(source)) for source in self._sources
+        ):
+            return None
+        return sum(1 for _ in self._boards())
+
+    def answers(self, lines: bool, outcomes: bool) -> Generator[Answer, None, None]:
+        """Answer the boards that are still open. Each answer is in the files before it is yielded."""
+        job, files, boards = self._job, self._files, self._boards()
+        with ExitStack() as stack:
+            store, table = self._open(stack, boards)
+            answerer = _Answerer(job, lines or bool(store), bool(table), outcomes)
+            work = Work(
+                answerer, answerer.lost, lambda item: item.size, patience(job.options.get("time_limit"))
+            )
+            for answer in stack.enter_context(closing(self._workers.run(work, boards))):
+                if answer.certificate:
+                    answer.certificate.write(files.certificates)
+                if store:
+                    store.write(answer.line)
+                if table:
+                    table.write(answer.row)
+                self.statuses[answer.status] += 1
+                yield answer
+
+    def _boards(self) -> Iterator[Unread[Any]]:
+        return (item for source in self._sources for item in unread(source, self._kind, self._written))
+
+    def _open(self, stack: ExitStack, boards: Iterator[Unread[Any]]) -> tuple[Store | None, Table | None]:
+        """No file loses anything until all have been checked."""
+        job, files, store, table = self._job, self._files, None, None
+        if files.csv:
+            table = stack.enter_context(closing(Table(files.csv, job.name, files.resume, files.overwrite)))
+        if files.certificates:
+            try:
+                os.makedirs(files.certificates, exist_ok=True)
+            except OSError as error:
+                raise OptionError(f"cannot make the folder {files.certificates}: {error.strerror}") from None
+        if files.output:
+            store = stack.enter_context(closing(Store(files.output, files.resume, files.overwrite)))
+            for record in store.answered(boards, lambda item: job.digest(item.read()), job.options):
+                self.statuses[record["status"]] += 1
+                self.resumed += 1
+                if table:
+                    table.write(row_of(record, job.name))
+            store.start()
+        if table:
+            table.start()
+        return store, table

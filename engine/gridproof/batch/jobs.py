@@ -1,0 +1,109 @@
+"""Each command's work on one board, with the record that it makes. Jobs pickle, and import late."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any
+
+from gridproof import capturing, records
+from gridproof.analysis.options import CountOptions
+from gridproof.analysis.proof import prove_with
+from gridproof.formats import Entry
+from gridproof.outcomes import Outcome, attempt
+from gridproof.position import Position
+from gridproof.proving.options import Options
+from gridproof.proving.verdicts import Verdicts
+from gridproof.records import Record
+from gridproof.shape import Cell
+
+if TYPE_CHECKING:
+    from gridproof.analysis.analysis import Analysis
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    options: Record
+    """Those that shape the answer."""
+    run: Callable[[Any], Any]
+    fields: Callable[[Outcome[Any, Any]], Record]
+    """The fields of its record beyond the common ones."""
+    then: Callable[[Outcome[Any, Any]], Outcome[Any, Any]] | None = None
+    """More work, which may also concern a board that has no result."""
+
+    def outcome(self, entry: Entry[Any]) -> Outcome[Any, Any]:
+        return attempt(entry, self.run, self.then)
+
+    def record(self, outcome: Outcome[Any, Any]) -> Record:
+        return records.common_fields(outcome, self.options, self.digest(outcome.entry)) | self.fields(outcome)
+
+    def digest(self, entry: Entry[Any]) -> str:
+        """Stands for the command and the entry. Stored results are resumed by it, so it must stay."""
+        board = entry.board
+        cells = (
+            (board.rows, board.mines) if isinstance(board, Position) else board and list(map("".join, board))
+        )
+        text = json.dumps([self.name, entry.id, entry.meta, cells])
+        return blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def patience(time_limit: float | None) -> float | None:
+    """How long a worker may spend on a board. A conflict, reasons or a certificate get the limit again."""
+    return time_limit and 3 * time_limit + 20
+
+
+def prove_job(proving: Options, certify: bool) -> Job:
+    fields = partial(records.prove_fields, flags=proving.flags, certified=certify)
+    options = vars(proving) | {"certificate": certify}
+    then = partial(_with_certificate, options=proving) if certify else None
+    return Job("prove", options, partial(prove_with, options=proving), fields, then)
+
+
+def analyze_job(proving: Options, counting: CountOptions, reasons: bool) -> Job:
+    from gridproof.analysis.analysis import analyze_with
+
+    run = partial(analyze_with, proving=proving, counting=counting)
+    fields = partial(records.analyze_fields, flags=proving.flags, fractions=counting.fractions, steps=reasons)
+    options = vars(proving) | vars(counting) | {"reasons": reasons}
+    return Job("analyze", options, run, fields, _with_reasons if reasons else None)
+
+
+def explain_job(proving: Options, counting: CountOptions, cell: Cell | None) -> Job:
+    from gridproof.analysis.explanation import explain_with
+
+    options = {"cell": cell, "flags": proving.flags, "time_limit": proving.time_limit}
+    options |= {"density": counting.density, "memory_limit": counting.memory_limit}
+    run = partial(explain_with, cell=cell, proving=proving, counting=counting)
+    return Job("explain", options, run, partial(records.explain_fields, flags=proving.flags))
+
+
+def sample_job(options: Record) -> Job:
+    from gridproof.analysis.sampling import sample_in_batch
+
+    return Job("sample", options, partial(sample_in_batch, **options), records.sample_fields)
+
+
+def verify_job(folder: str) -> Job:
+    from gridproof.certificates.checking import verify
+
+    return Job("verify", {"certificate": folder}, partial(verify, folder=folder), records.verify_fields)
+
+
+def capture_job(method: str) -> Job:
+    return Job(
+        "capture", {"method": method}, partial(capturing.capture, method=method), records.capture_fields
+    )
+
+
+def _with_certificate(outcome: Outcome[Position, Verdicts], options: Options) -> Outcome[Position, Verdicts]:
+    from gridproof.certificates.writing import certify_verdicts
+
+    assert outcome.entry.board
+    certificate = certify_verdicts(outcome.entry.board, outcome.result, options)
+    return replace(outcome, certificate=certificate).cut_short(certificate.message)
+
+
+def _with_reasons(outcome: Outcome[Position, "Analysis"]) -> Outcome[Position, "Analysis"]:
+    return outcome.cut_short(outcome.result.explanation.message if outcome.result else None)

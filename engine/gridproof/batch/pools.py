@@ -1,0 +1,28 @@
+"""What the runner needs of a set of workers."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+
+class WorkerLost(Exception):
+    """The worker of a task died or was stopped. The message says how."""
+
+
+class Ticket(Protocol):
+    def done(self) -> bool: ...
+
+
+class Pool(Protocol):
+    latency: float
+    """What it costs to send a task, in multiples of the cost for a local process."""
+
+    def width(self) -> int:
+        """How many tasks can run at once."""
+
+    def submit(self, task: Callable[[], Any], patience: float | None) -> Ticket: ...
+
+    def result(self, ticket: Any) -> Any:
+        """Wait for the task. Raises what it raised, or `WorkerLost`."""
+
+    def close(self) -> None:
+        """Give up all tasks at once."""

@@ -1,0 +1,121 @@
+"""The file of results. Lines are only ever appended, so a kill can tear the last one and no other."""
+
+import json
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from gridproof.errors import OptionError
+from gridproof.records import RECORD_VERSION, Record
+
+_WAY_OUT = "Nothing was changed. Name another output, or replace this one with --overwrite"
+
+
+class Store:
+    """An open file of JSON Lines. What it holds stays as it is until `start` is called."""
+
+    def __init__(self, path: str, resume: bool, overwrite: bool) -> None:
+        if path.lower().endswith(".gz"):
+            raise OptionError("results are written uncompressed, so that they can be resumed: leave out .gz")
+        self._path, self._resume, self._keep = path, resume, 0
+        try:
+            self._file = open(path, "ab", buffering=0)  # noqa: SIM115
+        except OSError as error:
+            raise OptionError(f"cannot write to {path}: {error.strerror}") from None
+        try:
+            status = os.fstat(self._file.fileno())
+            self._regular = stat.S_ISREG(status.st_mode)
+            if self._regular:
+                self._lock()
+                if status.st_size and not (resume or overwrite):
+                    raise OptionError(
+                        f"{path} exists. Go on with it by --resume, or replace it by --overwrite"
+                    )
+        except OptionError:
+            self.close()
+            raise
+
+    def answered(
+        self, boards: Iterator[Any], digest: Callable[[Any], str], options: Record
+    ) -> Iterator[Record]:
+        """The whole records of an earlier run, taking the board of each. Refuses those of other work."""
+        if not (self._resume and self._regular):
+            return
+        options = json.loads(json.dumps(options))
+        with open(self._path, "rb") as lines:
+            for number, line in enumerate(lines, start=1):
+                record = _parsed(line)
+                if record is None and not line.endswith(b"\n") and _is_torn(line, first=number == 1):
+                    return
+                if record is None:
+                    raise self._refusal(f"its line {number:,} is not a result of this version of gridproof")
+                if (board := next(boards, None)) is None:
+                    raise self._refusal(f"it has more lines than the {number - 1:,} boards of this input")
+                if difference := _difference(record, options, digest(board), number):
+                    raise self._refusal(difference)
+                self._keep += len(line)
+                yield record
+
+    def start(self) -> None:
+        """Drop all but the records that `answered` gave."""
+        if self._regular:
+            self._file.truncate(self._keep)
+        if self._keep:
+            with open(self._path, "rb") as kept:
+                kept.seek(self._keep - 1)
+                if kept.read(1) != b"\n":
+                    self.write("")
+
+    def write(self, line: str) -> None:
+        data = memoryview(f"{line}\n".encode())
+        while data:
+            data = data[self._file.write(data) :]
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise OptionError(f"another batch is writing to {self._path}") from None
+            except OSError:
+                pass  # a file system without locks
+
+    def _refusal(self, why: str) -> OptionError:
+        return OptionError(f"cannot resume {self._path}: {why}. {_WAY_OUT}")
+
+
+def _parsed(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    ours = isinstance(record, dict) and record.keys() >= {"version", "digest", "id", "options", "status"}
+    return (
+        record
+        if ours and record["version"] == RECORD_VERSION and isinstance(record["options"], dict)
+        else None
+    )
+
+
+def _is_torn(line: bytes, first: bool) -> bool:
+    """Whether an unfinished line may be dropped. A first one must start like ours, or it is another file."""
+    start = json.dumps({"version": RECORD_VERSION, "digest": ""}).encode()[:-2]
+    return not first or start.startswith(line[: len(start)])
+
+
+def _difference(record: Record, options: Record, digest: str, number: int) -> str | None:
+    """Options that the record does not know came with a later release, and do not count."""
+    if record["digest"] != digest:
+        name = json.dumps(record["id"])[:200]
+        return f"its line {number:,}, with the id {name}, is from another input or another command"
+    for name, before in record["options"].items():
+        if before != options.get(name):
+            return f"it was made with {name} {json.dumps(before)}, not {json.dumps(options.get(name))}"
+    return None

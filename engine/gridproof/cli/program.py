@@ -1,0 +1,61 @@
+"""The command as a whole: its subcommands, its version and its exit status."""
+
+import os
+import platform
+import sys
+
+import click
+
+from gridproof import kernels
+from gridproof.cli.commands import COMMANDS
+from gridproof.cli.output import tell
+from gridproof.errors import ClusterError, OptionError
+from gridproof.version import __version__
+
+
+def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        mode = "compiled" if kernels.compiled() else "interpreted, as no C compiler worked at install"
+        click.echo(f"gridproof {__version__} (Python {platform.python_version()}, kernels {mode})")
+        context.exit()
+
+
+@click.group(
+    commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the kernels are compiled.",
+)
+def gridproof() -> None:
+    """Prove Minesweeper cells safe or mined, say why, count their odds, and capture surrounded regions.
+
+    An INPUT is a file, a folder, a share link, or - for standard input. A cell is (row, column), counted
+    from 0. The exit status is 0 if every board was answered in full, 1 if not, and 2 for a wrong call.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run the command line, and return its exit status."""
+    try:
+        status: int = gridproof.main(arguments, prog_name="gridproof", standalone_mode=False)
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except OptionError as error:
+        tell(f"Error: {error}")
+        return 2
+    except ClusterError as error:
+        tell(f"gridproof: {error}")
+        return 1
+    except OSError as error:  # the readers report their own, so this one is of the output
+        tell(f"gridproof: cannot write the results: {error.strerror or error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        return 1
+    return status

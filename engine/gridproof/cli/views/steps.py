@@ -1,0 +1,84 @@
+"""Steps, each beside the part of the board that it is about."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from gridproof.cli.views.screen import Glyph, Screen
+from gridproof.cli.window import Window
+from gridproof.explaining.steps import Step
+from gridproof.position import Position
+from gridproof.proving.verdicts import Verdicts
+from gridproof.shape import Cell
+
+CELL_WIDTH = 3
+CITED = "bold black on bright_cyan"
+_NEW: dict[bool, Glyph] = {
+    False: ("<S>", "bold black on bright_green"),
+    True: ("<M>", "bold bright_white on red"),
+}
+_KNOWN: dict[str, Glyph] = {
+    "M": ("* ", "red"),
+    "S": ("- ", "green"),
+    "H": ("? ", "yellow"),
+    "0": (". ", "dim"),
+}
+_MOST_ROWS = 30
+LEGEND = [
+    ((_KNOWN[mark][0].strip(), _KNOWN[mark][1]), meaning)
+    for mark, meaning in (("M", "known mine"), ("S", "known safe"), ("H", "unknown"))
+]
+
+
+def show_steps(
+    screen: Screen, verdicts: Verdicts, steps: Sequence[Step], earlier: Mapping[Cell, bool] | None = None
+) -> None:
+    position, trusted = verdicts.position, verdicts.options.flags == "trust"
+    known = dict(earlier or {})
+    if steps:
+        used = (("[2]", CITED), "clue used")
+        screen.legend([used, (_NEW[False], "now safe"), (_NEW[True], "now a mine"), *LEGEND])
+    for number, step in enumerate(steps, start=1):
+        new = dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
+        window = _window(position, step, screen)
+        screen.beside(
+            window, painter(position, trusted, known, step.clues, new), CELL_WIDTH, f"{number}. {step.text}"
+        )
+        known |= new
+
+
+def painter(
+    position: Position,
+    trusted: bool,
+    known: Mapping[Cell, bool],
+    cited: Collection[Cell],
+    new: Mapping[Cell, bool],
+) -> Callable[[int, int], Glyph]:
+    """The glyphs of a board on which some clues are in use and some cells have just been settled."""
+    clues = set(cited)
+
+    def glyph(row: int, column: int) -> Glyph:
+        cell, mark = (row, column), position.rows[row][column]
+        if cell in new:
+            return _NEW[new[cell]]
+        if cell in clues:
+            return f"[{mark}]", CITED
+        if cell in known:
+            mark = "M" if known[cell] else "S"
+        elif mark == "F":
+            mark = "M" if trusted else "H"
+        return _KNOWN.get(mark, (f"{mark} ", "none"))
+
+    return glyph
+
+
+def _window(position: Position, step: Step, screen: Screen) -> Window:
+    """All that the step is about if that fits on the screen, or else the part around its first cell."""
+    cells = [*step.safe, *step.mined]
+    corners = [(row + side, column + side) for row, column in step.clues for side in (-1, 1)]
+    rows, columns = zip(*cells, *corners, strict=True)
+    window = Window(range(max(min(rows), 0), max(rows) + 1), range(max(min(columns), 0), max(columns) + 1))
+    window = window.within(position.height, position.width)
+    most = _MOST_ROWS, max(3, (screen.width - 5) // CELL_WIDTH)
+    if len(window.rows) <= most[0] and len(window.columns) <= most[1]:
+        return window
+    size = min(len(window.rows), most[0]), min(len(window.columns), most[1])
+    return Window.around(cells[0], size, (position.height, position.width))

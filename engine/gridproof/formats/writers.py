@@ -1,0 +1,60 @@
+"""Positions as text that reads back the same."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gridproof.errors import BoardError, OptionError, check_choice
+from gridproof.formats.own import POSITION_FORMAT, POSITION_VERSION
+from gridproof.position import Position, check_position
+from gridproof.shape import cell_name, cells_marked
+
+_MOST_MINES = 10**18 - 1  # what the readers of text take for a total
+
+
+def _mine(position: Position) -> str:
+    if position.mines is None:
+        raise BoardError("a .mine file needs the total of mines; give it, or write text or json")
+    for mark, meaning in (("M", "known mine"), ("S", "safe cell without a clue")):
+        if cells := cells_marked(position.rows, mark):
+            raise BoardError(
+                f"a .mine file cannot hold the {meaning} at {cell_name(*cells[0])}; write text or json"
+            )
+    return "\n".join([f"{position.width}x{position.height}x{position.mines}", *position.rows, ""])
+
+
+def _text(position: Position) -> str:
+    total = [] if position.mines is None else [f"mines: {position.mines}"]
+    return "\n".join([f"# {POSITION_FORMAT}, version {POSITION_VERSION}", *total, *position.rows, ""])
+
+
+def json_line(position: Position, **labels: Any) -> str:
+    """A saved position, which is also a record of JSON Lines."""
+    record = {"format": POSITION_FORMAT, "version": POSITION_VERSION, **labels}
+    return json.dumps(record | {"rows": position.rows, "mines": position.mines}) + "\n"
+
+
+WRITERS: dict[str, Callable[[Position], str]] = {"text": _text, "mine": _mine, "json": json_line}
+_SUFFIXES = {".txt": "text", ".mine": "mine", ".json": "json", ".jsonl": "json"}
+
+
+def dumps(position: Position, format: str = "text") -> str:
+    r"""The position as `text`, `mine` or `json`. A format that cannot hold it raises `BoardError`.
+
+    >>> dumps(Position.from_rows(["1H"], mines=1), "mine")
+    '2x1x1\n1H\n'
+    """
+    check_choice("format", format, WRITERS)
+    if (check_position(position).mines or 0) > _MOST_MINES and format != "json":
+        raise BoardError(f"the total has too many digits for the {format} format; write json")
+    return WRITERS[format](position)
+
+
+def save(position: Position, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Write the position to a file in the format of its suffix (.txt, .mine or .json) if none is named."""
+    path = Path(path)
+    if format is None and path.suffix.lower() not in _SUFFIXES:
+        raise OptionError(f"{path.name} ends in none of {', '.join(_SUFFIXES)}, so name the format")
+    path.write_text(dumps(position, format or _SUFFIXES[path.suffix.lower()]), encoding="ascii")

@@ -1,0 +1,12 @@
+"""What tells the results of a batch apart."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    """In a batch that was read from a source, a result has the `id` and `meta` of its board."""
+
+    id: Any = field(default=None, repr=False, compare=False)
+    meta: Any = field(default=None, repr=False, compare=False)

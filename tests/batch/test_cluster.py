@@ -1,0 +1,102 @@
+"""Against a real Dask scheduler and two workers, on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+
+import gridproof
+
+distributed = pytest.importorskip("distributed")
+COMMAND = [sys.executable, "-m", "gridproof"]
+
+
+def wait_for(condition):
+    end = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with ExitStack() as stack:
+
+        def start(*words):
+            command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+            command += ["--dashboard-address", "127.0.0.1:0"]
+            environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+            process = stack.enter_context(
+                subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment)
+            )
+            stack.callback(process.kill)
+            return process
+
+        note = tmp_path / "scheduler.json"
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", note)
+        wait_for(lambda: note.exists() and note.read_text().endswith("}"))
+        address = json.loads(note.read_text())["address"]
+        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield SimpleNamespace(address=address, scheduler=scheduler, workers=workers)
+
+
+def test_a_cluster_survives_a_worker_and_a_batch_survives_its_scheduler(cluster, boards, timeless, tmp_path):
+    path, out, whole = boards(3000), tmp_path / "out", tmp_path / "whole"
+    lines = path.read_bytes().splitlines(keepends=True)
+    subprocess.run(
+        [*COMMAND, "prove", "-", "--output", whole], input=b"".join(lines), stderr=subprocess.DEVNULL
+    )
+    results = gridproof.prove_many([gridproof.Position(["1H"])] * 3, scheduler=cluster.address)
+    assert [each.rows for each in results] == [(".M",)] * 3
+
+    def run_killing(victim, output):
+        """The input is held back, so that the kill surely comes in the middle."""
+        command = [*COMMAND, "prove", "-", "--output", output, "--scheduler", cluster.address]
+        with (
+            open(tmp_path / "errors", "w+") as errors,
+            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors) as batch,
+        ):
+            try:
+                batch.stdin.write(b"".join(lines[:2000]))
+                batch.stdin.flush()
+                wait_for(lambda: output.exists() and output.stat().st_size)
+                victim.kill()
+                batch.communicate(b"".join(lines[2000:]), timeout=120)
+            finally:
+                batch.kill()
+            errors.seek(0)
+            return errors.read()
+
+    assert "3,000 boards" in run_killing(cluster.workers[0], out)
+    assert timeless(out) == timeless(whole)
+    out.unlink()
+    errors = run_killing(cluster.scheduler, out)
+    assert "lost the Dask scheduler" in errors
+    assert "Traceback" not in errors
+    subprocess.run(
+        [*COMMAND, "prove", "-", "--output", out, "--resume"],
+        input=b"".join(lines),
+        stderr=subprocess.DEVNULL,
+    )
+    assert timeless(out) == timeless(whole)
+
+
+def test_no_scheduler_there(gridproof_command, monkeypatch):
+    monkeypatch.setattr("gridproof.batch.cluster._CONNECT_SECONDS", 0.3)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        run = gridproof_command(f"prove a.txt --scheduler 127.0.0.1:{reserved.getsockname()[1]}", a_txt="1H")
+    assert (run.status, "cannot reach a Dask scheduler" in run.err) == (1, True)
+
+
+def test_without_dask(gridproof_command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "gridproof[cluster]" in gridproof_command("prove a.txt --scheduler x", a_txt="1H").err
