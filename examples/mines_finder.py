@@ -14,9 +14,7 @@ for mines in (5, 4):
     flagged, safe = finder.flag_mines(), finder.reveal_cells()
     print(f"With {mines} mines: {len(flagged)} flagged, {len(safe)} safe")
     finder.display_grid()
-    print(
-        f"Chance of a mine: {finder.probability(0, 2):.3f} at (0, 2), {finder.probability(4, 4):.3f} at (4, 4)"
-    )
+    print(f"Chances: {finder.probability(0, 2):.3f} at (0, 2), {finder.probability(4, 4):.3f} at (4, 4)")
     print(finder.explain(4, 4), end="\n\n")
 
 finder.open_cell(0, 3, 1)

@@ -11,15 +11,19 @@ from rich.console import Console
 
 from gridproof import __version__
 from gridproof.limits import MAX_CELLS
+from gridproof_bench.batches import batch_figures
 from gridproof_bench.cases import Case, cases
 from gridproof_bench.contests import Contest, contests
 from gridproof_bench.estimates import Accuracy, run_accuracy
+from gridproof_bench.figures import Figure
 from gridproof_bench.limit import LIMIT_MS, Result, run_case
 from gridproof_bench.machine import this_machine
+from gridproof_bench.measure import Failed
 from gridproof_bench.peers import Standing, run_contest
-from gridproof_bench.tables import print_estimates, print_limit, print_peers
+from gridproof_bench.reasons import reason_figures
+from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers
 
-Record = TypeVar("Record", Result, Standing, Accuracy)
+Record = TypeVar("Record", Result, Standing, Accuracy, Figure)
 Step = TypeVar("Step", Case, Contest)
 
 _INTERRUPTED = 130
@@ -27,6 +31,9 @@ _HOUR_MS = 3_600_000
 
 _seed = click.option("--seed", default=0, help="The same seed gives the same boards.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line, not a table.")
+_positions = click.option(
+    "--positions", type=click.IntRange(1), default=1000, help="How many expert positions to time."
+)
 _size = click.option(
     "--size", type=click.IntRange(2, int(MAX_CELLS**0.5)), default=200, help="The side of the square boards."
 )
@@ -39,6 +46,8 @@ class _Commands(click.Group):
         except KeyboardInterrupt:  # which click would turn into status 1
             click.echo("Interrupted.", err=True)
             ctx.exit(_INTERRUPTED)
+        except Failed as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -71,7 +80,7 @@ def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...], as_json: b
 @main.command()
 @_seed
 @_size
-@click.option("--positions", type=click.IntRange(1), default=1000, help="How many expert positions to time.")
+@_positions
 @click.option("--rounds", type=click.IntRange(1), default=3, help="How often to time each; the best counts.")
 @_json
 def peers(seed: int, size: int, positions: int, rounds: int, as_json: bool) -> None:
@@ -92,6 +101,32 @@ def estimates(seed: int, size: int, as_json: bool) -> None:
     """Compare estimated probabilities with exact ones."""
     chosen = _announced([case for case in cases(size) if case.job.name == "probabilities"])
     _report((run_accuracy(case, seed) for case in chosen), print_estimates, as_json, seed=seed)
+
+
+@main.command()
+@_seed
+@_size
+@_positions
+@_json
+def explain(seed: int, size: int, positions: int, as_json: bool) -> None:
+    """Time explanations and certificates.
+
+    Exits with 1 on a miss, or if one falls short.
+    """
+    _report(reason_figures(seed, size, positions), print_figures, as_json, seed=seed, size=size)
+
+
+@main.command()
+@_seed
+@_size
+@click.option("--boards", type=click.IntRange(1), default=100_000, help="How many to put in the batch.")
+@_json
+def batch(seed: int, size: int, boards: int, as_json: bool) -> None:
+    """Time a long batch, workers, a large board and the start of the command.
+
+    Exits with 1 on a miss.
+    """
+    _report(batch_figures(seed, size, boards), print_figures, as_json, seed=seed, size=size)
 
 
 def _announced(steps: Sequence[Step]) -> Iterator[Step]:

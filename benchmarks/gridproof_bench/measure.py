@@ -75,15 +75,16 @@ def serve() -> None:
             cpu_ms.append(1000 * (time.process_time() - cpu))
             answers.append(pickle.dumps(contender.read(result)))
             del result
-        peak_mb = _peak_mb()
-        pickle.dump(Measurement(list(map(pickle.loads, answers)), wall_ms, cpu_ms, peak_mb), reply)
+        peak = peak_mb(os.getpid())
+        pickle.dump(Measurement(list(map(pickle.loads, answers)), wall_ms, cpu_ms, peak), reply)
 
 
-def _peak_mb() -> float | None:
+def peak_mb(pid: int) -> float | None:
+    """The most resident memory that the process has had, if the platform tells."""
     if sys.platform == "linux":  # where ru_maxrss would include the parent's peak, which survives exec
-        peak = re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
+        peak = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
         return int(peak[1]) * 1024 / 1e6 if peak else None
-    if sys.platform == "darwin":
+    if sys.platform == "darwin" and pid == os.getpid():
         import resource
 
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

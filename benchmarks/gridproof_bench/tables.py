@@ -8,6 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from gridproof_bench.estimates import Accuracy
+from gridproof_bench.figures import Figure
 from gridproof_bench.limit import Result
 from gridproof_bench.peers import Standing
 
@@ -57,6 +58,16 @@ def print_estimates(console: Console, accuracies: Sequence[Accuracy]) -> None:
         errors = (_number(error, 4) for error in (each.mean_error, each.error_99, each.worst_error))
         table.add_row(each.board, str(each.size), f"{each.cells:,}", *errors)
     _print(console, table, ["Absolute errors in probability, over the undecided cells next to a clue."])
+
+
+def print_figures(console: Console, figures: Sequence[Figure]) -> None:
+    table = _table("What", numbers=("Measured",), last=("Unit", "Target", "Result"))
+    for each in figures:
+        graded = each.target is not None
+        target = f"{each.bound} {each.target:,g}" if graded else ""
+        grade = _outcome("ok" if each.passed else "miss", each.passed) if graded else ""
+        table.add_row(each.name, _number(each.value, 2 if each.value < 100 else 0), each.unit, target, grade)
+    _print(console, table, [])
 
 
 def _table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Result",)) -> Table:

@@ -100,7 +100,8 @@ def test_a_script_needs_no_main_guard_and_may_leave_early(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import gridproof\nprint('once')\n"
-        "results = gridproof.prove_many([gridproof.Position(['1H'])] * 999, jobs=2)\nprint(next(results).rows)"
+        "results = gridproof.prove_many([gridproof.Position(['1H'])] * 999, jobs=2)\n"
+        "print(next(results).rows)"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=100)
     assert (done.returncode, done.stdout, done.stderr) == (0, "once\n('.M',)\n", "")

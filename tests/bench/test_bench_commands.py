@@ -168,3 +168,20 @@ def test_ctrl_c_exits_with_130():
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=60)
     assert (process.returncode, errors) == (130, "Interrupted.\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("explain --positions 2", "verify game, slowest"), ("batch --boards 5", "--jobs 2 over")],
+)
+def test_figures_are_measured_and_a_miss_fails_the_command(command, name):
+    result = bench(f"{command} --size 12 --json")
+    figures = records(result)
+    assert [each["value"] > 0 for each in figures if each["name"].startswith(name)] == [True]
+    signs = {"at most": 1, "at least": -1}
+    misses = [
+        each
+        for each in figures
+        if each["bound"] and signs[each["bound"]] * (each["value"] - each["target"]) > 0
+    ]
+    assert result.exit_code == bool(misses)

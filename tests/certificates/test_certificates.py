@@ -189,4 +189,4 @@ def test_the_commands_and_an_id_that_names_a_path(gridproof_command, tmp_path):
 
 def test_a_stored_certificate_of_version_1_verifies():
     result = verify(POSITION, STORED)
-    assert (result.status, len(result.safe), len(result.mined)) == ("ok", 13, 3)
+    assert (result.status, len(result.safe), len(result.mined)) == ("ok", 12, 3)

@@ -3,10 +3,9 @@ CORNER = "5x3x4\n12HHH\n3HHHH\nHHHHH\n"
 
 def test_each_step_is_beside_its_cells(gridproof_command):
     out = gridproof_command("explain a.mine --cell 2,0", a_mine=CORNER).out
-    assert "0|[1] 2 " in out
     assert "1|[3] ? " in out
     assert "2|<M> ? " in out
-    assert "1. The 1 at (0, 0) needs 1 mine." in out
+    assert "1. The 3 at (1, 0) needs 3 mines" in out
     assert "(2, 0) is a mine.\n" in out
 
 
@@ -14,7 +13,7 @@ def test_the_record_of_steps(gridproof_command):
     (record,) = gridproof_command("explain a.mine --json", a_mine=CORNER).records
     assert sorted(cell for step in record["steps"] for cell in step["safe"]) == record["safe"]
     assert record["steps"][0].keys() == {"clues", "uses_count", "minimal", "safe", "mined", "text", "pattern"}
-    assert [step["uses_count"] for step in record["steps"]] == [False, True]
+    assert [step["uses_count"] for step in record["steps"]] == [False, False, True]
 
 
 def test_an_undecided_cell(gridproof_command):
@@ -34,12 +33,12 @@ def test_a_wrong_cell(gridproof_command):
 
 
 def test_analyze_gives_reasons_and_a_guess(gridproof_command):
-    assert "What to open now, and why" in gridproof_command("analyze a.mine", a_mine=CORNER).out
+    assert "What to open or flag now, and why" in gridproof_command("analyze a.mine", a_mine=CORNER).out
     out = gridproof_command("analyze a.mine --mines 5").out
     assert "What to flag now, and why" in out
     assert "the safest guess is (0, 3), at 14.3%" in out
     assert "steps" not in gridproof_command("analyze a.mine --json").records[0]
-    assert len(gridproof_command("analyze a.mine --json --reasons").records[0]["steps"]) == 2
+    assert len(gridproof_command("analyze a.mine --json --reasons").records[0]["steps"]) == 3
 
 
 def test_every_command_reports_the_conflict(gridproof_command):

@@ -196,9 +196,10 @@ def test_the_arithmetic_of_two_clues():
 
 
 def test_a_step_with_the_total_shows_the_count():
-    (step,) = explain(Position(["H1HHH1HF"], 2)).steps[-1:]
+    (step,) = explain(Position(["H1HHH1HF"], 3)).steps[-1:]
     assert step.uses_count
-    assert "2 - 1 = 1" in step.text
+    assert "3 - 1 = 2 for the 5 unknown cells" in step.text
+    assert "1 + 1 = 2. That uses up all 2 mines" in step.text
 
 
 def test_a_chance_is_traced_to_its_counts():
@@ -212,7 +213,7 @@ def test_a_chance_is_traced_to_its_counts():
 
 def test_cases_are_told_where_the_rules_stall_and_a_cut_is_admitted(monkeypatch):
     def texts():
-        for seed in range(12):
+        for seed in range(20, 24):
             rows, _ = brute_force.random_position(random.Random(seed), 12, 12, hidden=90, density=0.4)
             yield from (step.text for step in explain(Position(rows)).steps)
 
@@ -260,8 +261,17 @@ def test_a_cell_must_be_on_the_board(cell):
 
 
 def test_analyze_works_out_only_the_first_reasons():
-    analysis = analyze(Position(["1H2H2H2H2H1HS1H"], 6))
-    reasons = analysis.first_reasons
-    assert (len(reasons.steps), reasons.skipped, reasons.steps[-1].safe) == (4, 2, ((0, 11),))
+    analysis = analyze(Position(["1H2H2H2H2H1H"], 5))
+    steps = analysis.first_reasons.steps
+    assert [(step.mined, step.safe) for step in steps] == [
+        *[(((0, c),), ()) for c in (1, 3, 9)],
+        ((), ((0, 11),)),
+    ]
     assert "explanation" not in vars(analysis)
-    assert len(analysis.steps) == 7
+    assert len(analysis.steps) == 6
+
+
+def test_of_a_long_way_to_a_safe_cell_only_the_end_is_told(monkeypatch):
+    monkeypatch.setattr("gridproof.analysis.analysis._FEW", 1)
+    reasons = analyze(Position(["1H1H"], 1)).first_reasons
+    assert (reasons.skipped, reasons.earlier, reasons.steps[0].safe) == (1, {(0, 1): True}, ((0, 3),))

@@ -1,7 +1,7 @@
 """`explain`: the steps to the verdicts, or the evidence that a cell has none."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -111,21 +111,15 @@ def explain_verdicts(
 
 
 def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> Reasons:
-    """The last steps to the first safe cell, or else the first steps."""
+    """So many steps, to the first safe cells and then to mines. Of a longer way to a safe cell, the end."""
     with suppress(Unfinished):
         if not verdicts.message:
             tallies, known = Tallies(deadline), _start(verdicts)
-            deductions = deduce(verdicts, tallies, deadline, None)
-            chosen = (
-                _to_first_safe(deductions, verdicts, deadline)
-                if verdicts.safe
-                else [*islice(deductions, most)]
-            )
+            chosen = _first_deductions(deduce(verdicts, tallies, deadline, None), most, verdicts, deadline)
             earlier = {cell: mined for deduction in chosen[:-most] for cell, mined in deduction.facts.items()}
             known.settle(earlier)
-            return Reasons(
-                tuple(narrate(chosen[-most:], known, tallies, deadline)), len(chosen[:-most]), earlier
-            )
+            steps = tuple(narrate(chosen[-most:], known, tallies, deadline))
+            return Reasons(steps, len(chosen[:-most]), earlier)
     return Reasons()
 
 
@@ -145,15 +139,30 @@ def _start(verdicts: Verdicts) -> Knowledge:
     return Knowledge(verdicts.position, verdicts.options.flags)
 
 
-def _to_first_safe(
-    deductions: Iterable[Deduction], verdicts: Verdicts, deadline: Deadline
+def _first_deductions(
+    deductions: Iterator[Deduction], most: int, verdicts: Verdicts, deadline: Deadline
 ) -> list[Deduction]:
-    taken = []
-    for deduction in deductions:
-        taken.append(deduction)
-        if not all(deduction.facts.values()):
-            break
-    return needed_for(set(taken[-1].facts), taken, _start(verdicts), deadline)
+    taken: list[Deduction] = []
+
+    def goals() -> Iterator[Deduction]:
+        unreached = set(verdicts.safe)
+        while unreached:
+            taken.append(next(deductions))
+            if not unreached.isdisjoint(taken[-1].facts):
+                unreached -= taken[-1].facts.keys()
+                yield taken[-1]
+        taken.extend(islice(deductions, max(0, most - len(taken))))
+        yield from taken[:most]
+
+    chosen: list[Deduction] = []
+    wanted: set[Cell] = set()
+    for goal in goals():
+        wanted.update(goal.facts)
+        longer = needed_for(wanted, taken, _start(verdicts), deadline)
+        if len(longer) >= most:
+            return chosen if chosen and len(longer) > most else longer
+        chosen = longer
+    return chosen
 
 
 def _with_steps(explanation: Explanation, deadline: Deadline) -> Explanation:

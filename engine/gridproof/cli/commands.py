@@ -28,6 +28,10 @@ class _Run:
         self._kind = kind(**take("mines", "format", "symbols"))
         self._files = Files(**take("output", "csv", "certificates", "resume", "overwrite"))
         self._workers = Workers(**take("jobs", "scheduler"))
+        if self._workers.scheduler:
+            import logging
+
+            logging.disable()  # Dask logs tracebacks for the faults that get a message here
         self._output = Output(choices.pop("as_json"), choices.pop("view"), quiet=bool(self._files.output))
 
     def __call__(self, job: jobs.Job, view: str, **how: Any) -> int:

@@ -21,7 +21,8 @@ def show(screen: Screen, name: str, analysis: Analysis, seconds: float, reasons:
         show_steps(screen, verdicts, analysis.steps)
     elif (first := analysis.first_reasons).steps:
         screen.say(
-            "\nWhat to open now, and why:" if verdicts.safe else "\nWhat to flag now, and why:", "bold"
+            "\nWhat to open or flag now, and why:" if verdicts.safe else "\nWhat to flag now, and why:",
+            "bold",
         )
         if first.skipped:
             screen.prose(f"After {counted(first.skipped, 'earlier step')}, which explain --cell shows:")

@@ -1,0 +1,76 @@
+"""What explanations and certificates cost."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import gridproof
+from gridproof import Position
+from gridproof_bench.figures import Figure
+from gridproof_bench.generators.games import expert_positions, game_in_progress
+from gridproof_bench.generators.scatter import tight
+from gridproof_bench.measure import Failed
+
+_TIGHT_SIDE = 22  # about the cells of an expert board
+_CELLS_A_GAME = 4
+
+
+def reason_figures(seed: int, size: int, positions: int) -> Iterator[Figure]:
+    """Raises `Failed` if an explanation is not complete, or a certificate does not verify."""
+    rng = Random(f"{seed} reasons")
+    expert = [puzzle.position for puzzle in expert_positions(rng, positions)]
+    tights = [
+        tight(rng, _TIGHT_SIDE, bool(at & 1), bool(at & 2)).position for at in range(1 + positions // 16)
+    ]
+    games = [game_in_progress(rng, size, progress=progress).position for progress in (0.25, 0.6, 0.9, 0.99)]
+    _explain(expert[0])  # for the imports
+    for kind, boards, target in (("expert", expert, 500), ("tight", tights, 5000), ("game", games, None)):
+        times = [_timed(partial(_explain, position)) for position in boards]
+        yield Figure(f"explain {kind}, mean", "ms", fmean(times))
+        yield Figure(f"explain {kind}, slowest", "ms", max(times), "at most" if target else None, target)
+    times = [_timed(partial(_explain, game, cell)) for game in games for cell in _cells(game, rng)]
+    yield Figure("explain one cell of a game, slowest", "ms", max(times), "at most", 2000)
+    with TemporaryDirectory() as folder:
+        for kind, boards in (("expert", expert), ("tight", tights), ("game", games)):
+            times = [_timed(partial(_certify, position, folder)) for position in boards]
+            yield Figure(f"certify {kind}, slowest", "ms", max(times))
+            times = [_timed(partial(_verify, position, folder)) for position in boards]
+            yield Figure(f"verify {kind}, slowest", "ms", max(times))
+
+
+def _cells(position: Position, rng: Random) -> list[tuple[int, int]]:
+    """The cell that the steps reach last, and a few others that are proved or undecided."""
+    explanation = gridproof.explain(position)
+    reached = [cell for step in explanation.steps for cell in step.safe + step.mined]
+    kinds = reached, sorted(explanation.verdicts.undecided)
+    return reached[-1:] + [
+        cell for cells in kinds for cell in rng.sample(cells, min(len(cells), _CELLS_A_GAME))
+    ]
+
+
+def _explain(position: Position, cell: tuple[int, int] | None = None) -> None:
+    explanation = gridproof.explain(position, cell)
+    verdicts = explanation.verdicts
+    wanted = (verdicts.safe | verdicts.mined) & {cell} if cell else verdicts.safe | verdicts.mined
+    if explanation.message or wanted - {
+        each for step in explanation.steps for each in step.safe + step.mined
+    }:
+        raise Failed(explanation.message or "the steps do not reach every verdict")
+
+
+def _certify(position: Position, folder: str) -> None:
+    gridproof.certify(position).write(folder)
+
+
+def _verify(position: Position, folder: str) -> None:
+    if message := gridproof.verify(position, folder).message:
+        raise Failed(message)
+
+
+def _timed(call: Callable[[], None]) -> float:
+    started = perf_counter()
+    call()
+    return 1000 * (perf_counter() - started)
