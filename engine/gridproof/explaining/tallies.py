@@ -20,6 +20,7 @@ from gridproof.sums import add, span
 
 WORK = 400_000
 """For one explanation or conflict, in clues that are looked at. It bounds the shrinking, and nothing else."""
+_WIDEST = 3000  # clues in a group that is worth trying to count
 
 
 class Tally(NamedTuple):
@@ -52,6 +53,8 @@ class Tallies:
         if len(group) == 1:
             (clue,) = group
             return Tally(0 if clue.impossible else 1 << clue.need, len(clue.cells))
+        if len(group) > _WIDEST:
+            return None
         key = tuple(group)
         if key not in self._known:
             self.work -= 2 * len(group)
@@ -84,9 +87,12 @@ class Tallies:
 
         Clues that share no cell make the plainest argument, so they are tried alone, and otherwise go last.
         """
+        if self.rule_out([], supposed, left, unknown):
+            return [], True
         packings = [packing(clues, of_mines) for of_mines in (True, False)]
         aside = [clue for clue in clues if clue.cells.isdisjoint(supposed)]
-        for plain in ([], packing(aside, True), packing(aside, False), *packings):
+        apart = [packing(aside, of_mines) for of_mines in (True, False)] if len(aside) < len(clues) else []
+        for plain in (*apart, *packings):
             if self.rule_out(plain, supposed, left, unknown):
                 clues = plain
                 break
@@ -101,9 +107,11 @@ class Tallies:
 
     def _drop_spare(self, groups: list[list[Clue]], left: int, unknown: int) -> bool:
         """Try each clue once, in order, while the work lasts. Returns whether each was tried."""
-        tallies = [tally for group in groups if self.work > 0 and (tally := self.of(group))]
-        if len(tallies) < len(groups):
-            return False
+        tallies = []
+        for group in groups:
+            if self.work <= 0 or (tally := self.of(group)) is None:
+                return False
+            tallies.append(tally)
         later = list(accumulate(reversed(tallies), Tally.__add__, initial=NOTHING))[-2::-1]
         earlier, minimal = NOTHING, True
         for group, own, after in zip(groups, tallies, later, strict=True):
