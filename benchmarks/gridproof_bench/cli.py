@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 
-from gridproof import __version__
+from gridproof import OptionError, __version__
 from gridproof.limits import MAX_CELLS
 from gridproof_bench.batches import batch_figures
 from gridproof_bench.cases import Case, cases
 from gridproof_bench.contests import Contest, contests
 from gridproof_bench.estimates import Accuracy, run_accuracy
 from gridproof_bench.figures import Figure
+from gridproof_bench.lab.commands import LAB_COMMANDS
 from gridproof_bench.limit import LIMIT_MS, Result, run_case
 from gridproof_bench.machine import this_machine
 from gridproof_bench.measure import Failed
@@ -46,11 +47,17 @@ class _Commands(click.Group):
         except KeyboardInterrupt:  # which click would turn into status 1
             click.echo("Interrupted.", err=True)
             ctx.exit(_INTERRUPTED)
-        except Failed as error:
+        except OptionError as error:
+            raise click.UsageError(str(error)) from None
+        except (Failed, OSError) as error:
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    cls=_Commands,
+    commands=LAB_COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
 @click.version_option(__version__, prog_name="gridproof-bench")
 def main() -> None:
     """Time gridproof on seeded boards, and check its answers."""

@@ -5,13 +5,23 @@ import platform
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 import gridproof
 from gridproof import kernels
 
-_LIBRARIES = ("python-sat", "networkx", "numpy", "Cython", "scipy", "ms-toollib")
+_LIBRARIES = (
+    "python-sat",
+    "pindakaas",
+    "python-constraint2",
+    "networkx",
+    "numpy",
+    "Cython",
+    "scipy",
+    "ms-toollib",
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Machine:
         return f"{self.processor}, {self.cores} cores, {self.system}\n{versions}; kernels {mode}"
 
 
+@cache
 def this_machine() -> Machine:
     """
     >>> this_machine().versions["Python"] == platform.python_version()

@@ -15,13 +15,13 @@ from gridproof_bench.peers import Standing
 
 def print_limit(console: Console, results: Sequence[Result]) -> None:
     """The table of `limit`, the reason for each grade but "ok", and a summary."""
-    table = _table("Job", "Board", numbers=("Side", "ms", "MB", "Checked"))
+    table = new_table("Job", "Board", numbers=("Side", "ms", "MB", "Checked"))
     notes = []
     for result in results:
         checked = "-"
         if result.checked is not None:
             checked = "all" if result.checked == result.cells else f"{result.checked:,}"
-        figures = str(result.size), _number(result.wall_ms, 1), _number(result.peak_mb, 0), checked
+        figures = str(result.size), number(result.wall_ms, 1), number(result.peak_mb, 0), checked
         table.add_row(result.job, result.board, *figures, _outcome(result.grade, result.passed))
         if result.message:
             notes.append(f"{result.job}: {result.board}: {result.message}")
@@ -33,56 +33,56 @@ def print_limit(console: Console, results: Sequence[Result]) -> None:
     notes.append(
         f"{right} of {len(results)} right, within {results[0].limit_ms:,.0f} ms and their memory limit."
     )
-    _print(console, table, notes)
+    print_table(console, table, notes)
 
 
 def print_peers(console: Console, standings: Sequence[Standing]) -> None:
     """The table of `peers`, and why any contender has no figures or differs."""
-    table = _table("Job", "Board", "Contender", numbers=("Mean ms", "Median", "Ratio", "Agrees"))
+    table = new_table("Job", "Board", "Contender", numbers=("Mean ms", "Median", "Ratio", "Agrees"))
     for standing in standings:
         if standing.contender == standing.baseline:
             table.add_section()
-        times = _number(standing.mean_ms, 3), _number(standing.median_ms, 3), _number(standing.ratio, 2)
+        times = number(standing.mean_ms, 3), number(standing.median_ms, 3), number(standing.ratio, 2)
         agreed = "-" if standing.agreed is None else f"{standing.agreed}/{standing.inputs}"
         outcome = _outcome(standing.status, standing.passed)
         table.add_row(standing.job, standing.board, standing.contender, *times, agreed, outcome)
     notes = [*dict.fromkeys(f"{each.contender}: {each.message}" for each in standings if each.message)]
-    _print(
+    print_table(
         console, table, [*notes, "A ratio is the mean over that of its group's first row: above 1 is slower."]
     )
 
 
 def print_estimates(console: Console, accuracies: Sequence[Accuracy]) -> None:
-    table = _table("Board", numbers=("Side", "Cells", "Mean error", "99% within", "Worst"), last=())
+    table = new_table("Board", numbers=("Side", "Cells", "Mean error", "99% within", "Worst"), last=())
     for each in accuracies:
-        errors = (_number(error, 4) for error in (each.mean_error, each.error_99, each.worst_error))
+        errors = (number(error, 4) for error in (each.mean_error, each.error_99, each.worst_error))
         table.add_row(each.board, str(each.size), f"{each.cells:,}", *errors)
-    _print(console, table, ["Absolute errors in probability, over the undecided cells next to a clue."])
+    print_table(console, table, ["Absolute errors in probability, over the undecided cells next to a clue."])
 
 
 def print_figures(console: Console, figures: Sequence[Figure]) -> None:
-    table = _table("What", numbers=("Measured",), last=("Unit", "Target", "Result"))
+    table = new_table("What", numbers=("Measured",), last=("Unit", "Target", "Result"))
     for each in figures:
         graded = each.target is not None
         target = f"{each.bound} {each.target:,g}" if graded else ""
         grade = _outcome("ok" if each.passed else "miss", each.passed) if graded else ""
-        table.add_row(each.name, _number(each.value, 2 if each.value < 100 else 0), each.unit, target, grade)
-    _print(console, table, [])
+        table.add_row(each.name, number(each.value, 2 if each.value < 100 else 0), each.unit, target, grade)
+    print_table(console, table, [])
 
 
-def _table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Result",)) -> Table:
+def new_table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Result",)) -> Table:
     figures = (Column(header, justify="right") for header in numbers)
     return Table(*labels, *figures, *last, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
-def _print(console: Console, table: Table, notes: list[str]) -> None:
+def print_table(console: Console, table: Table, notes: list[str]) -> None:
     # At its natural width, however narrow the terminal: a figure must not be cut short.
     table.width = console.measure(table, options=console.options.update_width(1000)).maximum
     console.print(table, crop=False)
     console.out(*notes, sep="\n")
 
 
-def _number(value: float | None, places: int) -> str:
+def number(value: float | None, places: int) -> str:
     return "-" if value is None else f"{value:,.{places}f}"
 
 

@@ -7,8 +7,21 @@
 """
 
 from gridproof_encodings.catalogue import ENCODINGS
+from gridproof_encodings.checks import FaultyEncoding, check_encoding, propagation
 from gridproof_encodings.encoding import Encoding, FormulaTooLarge
 from gridproof_encodings.formula import Formula
 from gridproof_encodings.library import count_in_unary
+from gridproof_encodings.plugins import UnknownEncoding, find_encoding
 
-__all__ = ["ENCODINGS", "Encoding", "Formula", "FormulaTooLarge", "count_in_unary"]
+__all__ = [
+    "ENCODINGS",
+    "Encoding",
+    "FaultyEncoding",
+    "Formula",
+    "FormulaTooLarge",
+    "UnknownEncoding",
+    "check_encoding",
+    "count_in_unary",
+    "find_encoding",
+    "propagation",
+]

@@ -1,4 +1,4 @@
-"""The encodings, by name. Each estimate follows the encoding's known growth, fitted to PySAT's output."""
+"""The built-in encodings. Each estimate is the encoding's known growth, fitted to the library's output."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from gridproof_encodings.encoding import Encoding
 from gridproof_encodings.formula import Formula
-from gridproof_encodings.library import pysat_at_most
+from gridproof_encodings.library import pindakaas_at_most, pysat_at_most
 
 
 def _direct(formula: Formula, literals: list[int], bound: int) -> None:
@@ -40,6 +40,8 @@ ENCODINGS: Mapping[str, Encoding] = MappingProxyType(
             _from_pysat("totalizer", lambda n, k: n * n / 2),
             _from_pysat("mtotalizer", lambda n, k: 2 * n * sqrt(n)),
             _from_pysat("kmtotalizer", lambda n, k: 2 * n * sqrt(k)),
+            Encoding("adder", partial(pindakaas_at_most, "ADDER"), lambda n, k: 14 * n),
+            Encoding("bdd", partial(pindakaas_at_most, "DECISION_DIAGRAM"), lambda n, k: 3 * k * (n - k)),
             Encoding("native", _native, lambda n, k: 1, native=True),
         )
     }

@@ -4,14 +4,19 @@ An encoding supplies only "at most k" for 0 < k < n - 1. The other bounds need n
 "at least k" is "at most n - k" of the negated literals.
 """
 
+import os
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import log2
 
 from gridproof_encodings.formula import Formula
 
 MAX_CLAUSES = 20_000_000
-"""For one constraint. A clause takes about 150 bytes until the solver has it."""
+"""For one constraint; fewer where memory is short."""
 
+_BYTES_A_CLAUSE = 250  # as a list, and again in the solver
+_PROBES = ((8, 2), (16, 2), (16, 4))  # sizes and bounds at which even an exponential encoding is small
 _NEVER_TOO_LARGE = 16  # literals
 
 
@@ -29,8 +34,8 @@ class Encoding:
     name: str
     build: Callable[[Formula, list[int], int], None]
     """Adds "at most k of the literals" to the formula, for 0 < k < n - 1."""
-    estimate: Callable[[int, int], float]
-    """Roughly how many clauses `build` adds, given n and k."""
+    estimate: Callable[[int, int], float] | None = None
+    """Roughly how many clauses `build` adds, given n and k. Without one, small sizes are extrapolated."""
     native: bool = False
     """Whether it writes `Formula.at_mosts`, which only some solvers read."""
 
@@ -65,8 +70,29 @@ class Encoding:
         self.between(formula, literals, bound, bound)
 
     def _check_size(self, size: int, *bounds: int) -> None:
-        if sum(self.estimate(size, bound) for bound in bounds if 0 < bound < size - 1) > MAX_CLAUSES:
+        estimate, most = self.estimate or self._extrapolated, _most_clauses()
+        if sum(estimate(size, bound) for bound in bounds if 0 < bound < size - 1) > most:
             raise FormulaTooLarge(
                 f"the {self.name} encoding of a bound on {size:,} literals would take "
-                f"more than {MAX_CLAUSES:,} clauses"
+                f"more than {most:,} clauses"
             )
+
+    def _extrapolated(self, size: int, bound: int) -> float:
+        """By power laws in the size and in the bound, through three small cases."""
+        counts = []
+        for probe, most in _PROBES:
+            formula = Formula(probe)
+            self.build(formula, list(range(1, probe + 1)), most)
+            counts.append(len(formula.clauses) + 1)
+        by_size, by_bound = log2(counts[1] / counts[0]), log2(counts[2] / counts[1])
+        return float(counts[2] * (size / _PROBES[2][0]) ** by_size * (bound / _PROBES[2][1]) ** by_bound)
+
+
+def _most_clauses() -> int:
+    if sys.platform == "win32":
+        return MAX_CLAUSES
+    import resource
+
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return min(MAX_CLAUSES, (limit if 0 < limit < memory else memory) // _BYTES_A_CLAUSE)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from gridproof.certificates.writing import Certificate, certify
     from gridproof.counting.cache import Cache
     from gridproof.explaining.steps import Step
+    from gridproof.exporting import Export, export
     from gridproof.finder import MinesFinder
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "ClusterError",
     "Conflict",
     "Explanation",
+    "Export",
     "Failure",
     "Guess",
     "Inconsistent",
@@ -53,6 +55,7 @@ __all__ = [
     "certify",
     "dumps",
     "explain",
+    "export",
     "load",
     "parse",
     "probabilities",
@@ -66,6 +69,8 @@ __all__ = [
 
 # Imported on first use, so that proving does not wait for NumPy.
 _LATER = {
+    "export": "exporting",
+    "Export": "exporting",
     "Failure": "batch.many",
     "prove_many": "batch.many",
     "analyze_many": "batch.many",

@@ -1,7 +1,9 @@
 """What all rectangular boards share: cells, and checks of shape."""
 
+import operator
 from collections import Counter
 from collections.abc import Sequence, Sized
+from typing import Any
 
 from gridproof.errors import BoardError
 from gridproof.limits import check_size
@@ -21,6 +23,18 @@ def check_rectangle(rows: Sequence[Sized], lines: Sequence[int] | None = None) -
             f"{row_name(even, lines)} has {usual:,}: all rows must be equally long"
         )
     check_size(len(rows), len(rows[0]) if rows else 0)
+
+
+def checked_cell(cell: Any, height: int, width: int) -> Cell:
+    """The cell as two plain integers. Raises `BoardError` if it is not on the board."""
+    try:
+        row, column = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise BoardError(f"a cell is a row and a column, such as (2, 5), not {cell!r}") from None
+    if not (0 <= row < height and 0 <= column < width):
+        size = f"{counted(height, 'row')} and {counted(width, 'column')}"
+        raise BoardError(f"the cell ({row}, {column}) is outside the board, which has {size}, counted from 0")
+    return row, column
 
 
 def row_name(row: int, lines: Sequence[int] | None = None) -> str:

@@ -39,6 +39,7 @@ def test_the_record(gridproof_command):
             "presolve": True,
             "counter": True,
             "time_limit": None,
+            "order": "component",
             "certificate": False,
         },
         "status": "ok",

@@ -138,3 +138,10 @@ def test_symbols_can_be_named():
 def test_bad_options(options):
     with pytest.raises(OptionError):
         parse("1?", **options)
+
+
+@pytest.mark.parametrize("row", [",,inf,0,", "#DIV/0!,,,0,", ",,about 1,0,"])
+@pytest.mark.parametrize("layout", ["1,2,,,\n3,,,,\n{}\n", "{}\n1,2,,,\n3,,,,\n"])
+def test_a_sparse_outer_row_with_one_bad_cell_is_not_dropped_as_prose(row, layout):
+    with pytest.raises(BoardError, match="unknown symbol"):
+        parse(layout.format(row))

@@ -56,7 +56,8 @@ def test_verdicts_are_put_down_to_the_total_only_if_they_need_it(case):
     "options",
     [{"solver": solver} for solver in SOLVERS]
     + [{"solver": solver, "encoding": "native"} for solver in NATIVE_SOLVERS]
-    + [{"encoding": encoding} for encoding in ENCODINGS],
+    + [{"encoding": encoding} for encoding in ENCODINGS]
+    + [{"order": order} for order in ("row", "shuffled")],
     ids=lambda options: "-".join(options.values()),
 )
 @settings(max_examples=25)

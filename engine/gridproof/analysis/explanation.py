@@ -1,6 +1,5 @@
 """`explain`: the steps to the verdicts, or the evidence that a cell has none."""
 
-import operator
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,6 @@ from gridproof.analysis.origins import settled, trace_chance
 from gridproof.analysis.proof import prove_by
 from gridproof.analysis.witnesses import Witnesses, find_witnesses
 from gridproof.budget import Deadline, Unfinished
-from gridproof.errors import BoardError
 from gridproof.explaining import phrases
 from gridproof.explaining.deducing import deduce
 from gridproof.explaining.knowledge import Deduction, Knowledge
@@ -22,7 +20,7 @@ from gridproof.explaining.tallies import Tallies
 from gridproof.position import Position, check_position
 from gridproof.proving.options import Options, resolve
 from gridproof.proving.verdicts import Verdicts
-from gridproof.shape import Cell, counted
+from gridproof.shape import Cell, checked_cell
 from gridproof.sheet import Sheet
 
 _GIVEN = {
@@ -121,18 +119,6 @@ def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> Reasons:
             steps = tuple(narrate(chosen[-most:], known, tallies, deadline))
             return Reasons(steps, len(chosen[:-most]), earlier)
     return Reasons()
-
-
-def checked_cell(cell: Any, height: int, width: int) -> Cell:
-    """The cell as two plain integers. Raises `BoardError` if it is not on the board."""
-    try:
-        row, column = map(operator.index, cell)
-    except (TypeError, ValueError):
-        raise BoardError(f"a cell is a row and a column, such as (2, 5), not {cell!r}") from None
-    if not (0 <= row < height and 0 <= column < width):
-        size = f"{counted(height, 'row')} and {counted(width, 'column')}"
-        raise BoardError(f"the cell ({row}, {column}) is outside the board, which has {size}, counted from 0")
-    return row, column
 
 
 def _start(verdicts: Verdicts) -> Knowledge:

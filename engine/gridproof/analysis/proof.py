@@ -19,6 +19,7 @@ def prove(
     encoding: str | None = None,
     clue_encoding: str | None = None,
     total_encoding: str | None = None,
+    order: str | None = None,
     count: str = "lazy",
     presolve: bool = True,
     counter: bool = True,
@@ -36,7 +37,17 @@ def prove(
     ([(0, 2), (1, 2)], True)
     """
     options = resolve(
-        flags, backend, solver, encoding, clue_encoding, total_encoding, count, presolve, counter, time_limit
+        flags,
+        backend,
+        solver,
+        encoding,
+        clue_encoding,
+        total_encoding,
+        count,
+        presolve,
+        counter,
+        time_limit,
+        order,
     )
     return prove_with(position, options)
 

@@ -37,29 +37,34 @@ class Store:
             self.close()
             raise
 
-    def answered(
-        self, boards: Iterator[Any], digest: Callable[[Any], str], options: Record
-    ) -> Iterator[Record]:
-        """The whole records of an earlier run, taking the board of each. Refuses those of other work."""
+    def records(self) -> Iterator[Record]:
+        """The whole records of an earlier run, if it is being resumed. Refuses a file of another kind."""
         if not (self._resume and self._regular):
             return
-        options = json.loads(json.dumps(options))
         with open(self._path, "rb") as lines:
             for number, line in enumerate(lines, start=1):
                 record = _parsed(line)
                 if record is None and not line.endswith(b"\n") and _is_torn(line, first=number == 1):
                     return
                 if record is None:
-                    raise self._refusal(f"its line {number:,} is not a result of this version of gridproof")
-                if (board := next(boards, None)) is None:
-                    raise self._refusal(f"it has more lines than the {number - 1:,} boards of this input")
-                if difference := _difference(record, options, digest(board), number):
-                    raise self._refusal(difference)
+                    raise self.refusal(f"its line {number:,} is not a result of this version of gridproof")
                 self._keep += len(line)
                 yield record
 
+    def answered(
+        self, boards: Iterator[Any], digest: Callable[[Any], str], options: Record
+    ) -> Iterator[Record]:
+        """The `records`, taking the board of each in turn. Refuses those of other work."""
+        options = json.loads(json.dumps(options))
+        for number, record in enumerate(self.records(), start=1):
+            if (board := next(boards, None)) is None:
+                raise self.refusal(f"it has more lines than the {number - 1:,} boards of this input")
+            if difference := _difference(record, options, digest(board), number):
+                raise self.refusal(difference)
+            yield record
+
     def start(self) -> None:
-        """Drop all but the records that `answered` gave."""
+        """Drop all but the records that were read."""
         if self._regular:
             self._file.truncate(self._keep)
         if self._keep:
@@ -87,7 +92,7 @@ class Store:
             except OSError:
                 pass  # a file system without locks
 
-    def _refusal(self, why: str) -> OptionError:
+    def refusal(self, why: str) -> OptionError:
         return OptionError(f"cannot resume {self._path}: {why}. {_WAY_OUT}")
 
 

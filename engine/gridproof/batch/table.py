@@ -33,10 +33,10 @@ def row_of(record: Record, job: str) -> list[Any]:
         values["lowest_chance"] = min(
             (chance for mark, chance in zip(marks, chances, strict=True) if mark in "S?~"), default=None
         )
-    return [_cell(values.get(column)) for column in (*_FIRST[1:], *_COLUMNS[job], *_LAST)]
+    return [as_cell(values.get(column)) for column in (*_FIRST[1:], *_COLUMNS[job], *_LAST)]
 
 
-def _cell(value: Any) -> Any:
+def as_cell(value: Any) -> Any:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False)

@@ -1,18 +1,20 @@
 """The subcommands. Each takes the options that concern it out of `choices`, and passes the rest on."""
 
+import os
 from typing import Any
 
 import click
 
-from gridproof import regions
+from gridproof import exporting, regions
 from gridproof.analysis.options import CountOptions, resolve_counting
 from gridproof.batch import jobs
 from gridproof.batch.batch import Batch, Files
 from gridproof.batch.runner import Workers
 from gridproof.cli import options
-from gridproof.cli.output import Output, convert_all
+from gridproof.cli.output import Output, print_each
+from gridproof.errors import OptionError
 from gridproof.formats.boards import Kind, Positions, Regions
-from gridproof.formats.writers import WRITERS
+from gridproof.formats.writers import WRITERS, dumps, json_line
 from gridproof.proving.options import resolve
 from gridproof.shape import Cell
 
@@ -154,7 +156,41 @@ def capture(method: str, **choices: Any) -> int:
 )
 def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
     """Print positions in another format."""
-    return convert_all(inputs, to, reading)
+    if to == "jsonl":
+        return print_each(
+            inputs, reading, lambda entry, board: json_line(board, id=entry.id, meta=entry.meta), True
+        )
+    return print_each(inputs, reading, lambda entry, board: dumps(board, to))
 
 
-COMMANDS = [prove, analyze, explain, verify, sample, capture, convert]
+@click.command()
+@options.position_input
+@click.option("--to", type=click.Choice(exporting.EXPORTS), required=True, help="The format.")
+@click.option(
+    "--cell",
+    type=options.parse_cell,
+    metavar="ROW,COLUMN",
+    help="Ask about this cell: the formula is then unsatisfiable if it is safe.",
+)
+@click.option(
+    "--assume",
+    type=click.Choice(["mine", "safe"]),
+    default="mine",
+    show_default=True,
+    help="What to assume of that cell. With safe, the formula is unsatisfiable if it is a mine.",
+)
+@click.option("--output", metavar="FILE", help="Write the formula there.")
+@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
+@options.flags
+@options.encodings
+def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choices: Any) -> int:
+    """Print a position's formula, with the cell of each variable in its comments."""
+    reading = {name: choices.pop(name) for name in ("mines", "format", "symbols")}
+    if output and os.path.isfile(output) and not overwrite:
+        raise OptionError(f"{output} exists. Name another file, or replace it by --overwrite")
+    return print_each(
+        inputs, reading, lambda entry, board: exporting.export(board, **choices).text, output=output
+    )
+
+
+COMMANDS = [prove, analyze, explain, verify, sample, capture, convert, export]

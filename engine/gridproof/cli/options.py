@@ -94,8 +94,10 @@ csv = click.option(
     "--csv", metavar="FILE", help="Also write a summary for spreadsheets, a row for each board."
 )
 
+flags = _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked.")
+
 reasoning = _group(
-    _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked."),
+    flags,
     click.option(
         "--time-limit",
         type=float,
@@ -121,13 +123,12 @@ counting = _group(
     ),
 )
 
-proving = _group(
-    reasoning,
-    _choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
+encodings = _group(
     click.option(
-        "--solver", metavar="NAME", help=f"{', '.join(SOLVERS)}.  [default: {known.DEFAULT_SOLVER}]"
+        "--encoding",
+        metavar="NAME",
+        help=f"Of the clues and the total: {', '.join(ENCODINGS)}; or your own FILE.py.",
     ),
-    click.option("--encoding", metavar="NAME", help=f"Of the clues and the total: {', '.join(ENCODINGS)}."),
     click.option(
         "--clue-encoding",
         metavar="NAME",
@@ -138,6 +139,20 @@ proving = _group(
         metavar="NAME",
         help=f"Of the total alone.  [default: {known.DEFAULT_TOTAL_ENCODING}]",
     ),
+    click.option(
+        "--order",
+        type=click.Choice(known.ORDERS),
+        help=f"Of the total's literals.  [default: {known.ORDERS[0]}]",
+    ),
+)
+
+proving = _group(
+    reasoning,
+    _choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
+    click.option(
+        "--solver", metavar="NAME", help=f"{', '.join(SOLVERS)}.  [default: {known.DEFAULT_SOLVER}]"
+    ),
+    encodings,
     _choice("--count", known.COUNT_MODES, "Apply the total to each component, or as one constraint."),
     click.option(
         "--no-presolve",

@@ -2,19 +2,21 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from gridproof.batch.batch import Answer, Batch
 from gridproof.cli.window import Window
 from gridproof.errors import BoardError, OptionError
-from gridproof.formats import dumps, read_positions
-from gridproof.formats.writers import json_line
+from gridproof.formats import Entry, read_positions
+from gridproof.position import Position
 from gridproof.shape import counted
+from gridproof_encodings import FormulaTooLarge
 
 
 class Output:
@@ -43,7 +45,7 @@ class Output:
         if sys.stderr.isatty() and not (sys.stdout.isatty() and (self._as_json or self._draw)):
             from gridproof.cli.progress import progress_bar  # rich is slow to import
 
-            with progress_bar(batch):
+            with progress_bar(lambda: sum(list(batch.statuses.values())), batch.count_boards, "boards"):
                 yield
         else:
             yield
@@ -57,7 +59,7 @@ class Output:
             from gridproof.cli.views import conflict
             from gridproof.cli.views.screen import Screen
 
-            screen, name = Screen(self._window), _printable(_name(answer.id))
+            screen, name = Screen(self._window), printable(_name(answer.id))
             if self._drawn:
                 print()
             self._drawn = True
@@ -72,39 +74,47 @@ class Output:
             tell(f"{_name(answer.id)}: {answer.status}: {answer.message}")
 
 
-def convert_all(sources: Iterable[str], to: str, reading: dict[str, Any]) -> int:
-    """Print the positions in a format, and return the exit status."""
+def print_each(
+    sources: Iterable[str],
+    reading: dict[str, Any],
+    text_of: Callable[[Entry[Position], Position], str],
+    several: bool = False,
+    output: str | None = None,
+) -> int:
+    """Print a text for the one position or for `several`, and return the exit status."""
     entries = (entry for source in sources for entry in read_positions(source, **reading))
     first = list(islice(entries, 2))
-    if len(first) > 1 and to != "jsonl":
-        raise OptionError(f"the {to} format holds one board, and there are several; use --to jsonl")
+    if len(first) > 1 and not several:
+        raise OptionError("this format holds one board, and the input has several; only jsonl holds more")
     status = 0
-    for group in (first, entries):
-        for entry in group:
-            for note in entry.notes:
-                tell(f"{_name(entry.id)}: note: {note}")
-            try:
-                if entry.board is None:
-                    raise BoardError(entry.error)
-                line = to == "jsonl" and json_line(entry.board, id=entry.id, meta=entry.meta)
-                sys.stdout.write(line or dumps(entry.board, to))
-            except BoardError as error:
-                tell(f"{_name(entry.id)}: error: {error}")
-                status = 1
-    sys.stdout.flush()
+    for entry in chain(first, entries):
+        for note in entry.notes:
+            tell(f"{_name(entry.id)}: note: {note}")
+        try:
+            if entry.board is None:
+                raise BoardError(entry.error)
+            text = text_of(entry, entry.board)
+        except (BoardError, FormulaTooLarge) as error:
+            tell(f"{_name(entry.id)}: error: {error}")
+            status = 1
+            continue
+        if output:
+            Path(output).write_text(text, encoding="utf-8")
+        else:
+            print(text, end="", flush=True)
     return status
 
 
 def tell(text: str) -> None:
     """One line on standard error."""
-    print(_printable(text), file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def _name(identifier: object) -> str:
     return identifier if isinstance(identifier, str) else json.dumps(identifier, ensure_ascii=False)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Users' text must not steer the terminal, nor fail on one that lacks its characters."""
     escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
     encoding = sys.stdout.encoding or "ascii"

@@ -57,6 +57,8 @@ class _Pattern:
         if self.width > 1 and any(map(self._starts_with_row, (line, line.rpartition(":")[2]))):
             return True
         wrong = [not is_cells(cell, self.symbols) or cell == " " for cell in cells if cell]
+        if as_wide and self.spacing.delimited and not commented and sum(wrong) == 1 < len(wrong):
+            return True  # one bad cell among good ones and empty ones
         if " " in cells:
             return as_wide and 4 * sum(wrong) <= len(cells)
         # A title starts with its word, and a comment with its mark; either tips the balance.

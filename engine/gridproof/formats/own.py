@@ -23,7 +23,7 @@ def detect(text: str) -> bool:
 
 
 def check_version(version: object) -> None:
-    if version != POSITION_VERSION:
+    if str(version) != str(POSITION_VERSION):
         raise BoardError(f"this position is saved in version {version!r}; reading it needs a newer gridproof")
 
 

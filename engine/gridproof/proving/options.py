@@ -5,18 +5,19 @@ from functools import lru_cache
 
 from gridproof.errors import OptionError, check_choice
 from gridproof.proving.solvers import NATIVE_SOLVERS, REFUSED_SOLVERS, SOLVERS
-from gridproof_encodings import ENCODINGS
+from gridproof_encodings import FaultyEncoding, UnknownEncoding, find_encoding
 
 FLAG_MODES = ("trust", "check")
 BACKENDS = ("sat", "csp")
 COUNT_MODES = ("lazy", "full")
+ORDERS = ("component", "row", "shuffled")
 DEFAULT_SOLVER = "minicard"
 DEFAULT_TOTAL_ENCODING = "kmtotalizer"
 
 
 @dataclass(frozen=True)
 class Options:
-    """The options as used. The solver and the encodings are None for the CSP back end."""
+    """The options as used. The solver, the encodings and the order are None for the CSP back end."""
 
     flags: str
     backend: str
@@ -28,6 +29,8 @@ class Options:
     counter: bool
     """Whether the counting kernel may supply the numbers of mines that a component can hold."""
     time_limit: float | None
+    order: str | None
+    """Of the literals in a bound on the number of mines."""
 
 
 @lru_cache(maxsize=64)
@@ -42,6 +45,7 @@ def resolve(
     presolve: bool = True,
     counter: bool = True,
     time_limit: float | None = None,
+    order: str | None = None,
 ) -> Options:
     """Check the options of `prove`. Raises `OptionError` with the reason."""
     check_choice("flags", flags, FLAG_MODES)
@@ -54,13 +58,25 @@ def resolve(
         solver = solver or DEFAULT_SOLVER
         clue_encoding = clue_encoding or ("native" if solver in NATIVE_SOLVERS else "direct")
         total_encoding = total_encoding or DEFAULT_TOTAL_ENCODING
+        check_choice("order", order := order or ORDERS[0], ORDERS)
         _check_pairing(solver, clue_encoding)
         _check_pairing(solver, total_encoding)
-    elif solver or clue_encoding or total_encoding:
-        raise OptionError("the csp back end takes no solver or encoding: those belong to the sat back end")
+    elif solver or clue_encoding or total_encoding or order:
+        raise OptionError(
+            "the csp back end takes no solver, encoding or order: they belong to the sat back end"
+        )
     counter = bool(counter and presolve) and backend == "sat" and count == "lazy"
     return Options(
-        flags, backend, solver, clue_encoding, total_encoding, count, bool(presolve), counter, time_limit
+        flags,
+        backend,
+        solver,
+        clue_encoding,
+        total_encoding,
+        count,
+        bool(presolve),
+        counter,
+        time_limit,
+        order,
     )
 
 
@@ -68,8 +84,11 @@ def _check_pairing(solver: str, encoding: str) -> None:
     if solver in REFUSED_SOLVERS:
         raise OptionError(f"the solver {solver} cannot be used: {REFUSED_SOLVERS[solver]}")
     check_choice("solver", solver, SOLVERS)
-    check_choice("encoding", encoding, ENCODINGS)
-    if ENCODINGS[encoding].native and solver not in NATIVE_SOLVERS:
+    try:
+        native = find_encoding(encoding).native
+    except (UnknownEncoding, FaultyEncoding) as error:
+        raise OptionError(str(error)) from error
+    if native and solver not in NATIVE_SOLVERS:
         raise OptionError(
             f"the {encoding} encoding needs a solver with at-most constraints "
             f"({', '.join(NATIVE_SOLVERS)}), and {solver} has none"

@@ -1,6 +1,8 @@
 """A part of a board as a constraint problem, and what a back end must offer to solve one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from math import inf
+from random import Random
 from typing import NamedTuple, Protocol
 
 Layout = bytes
@@ -13,6 +15,15 @@ class Part(NamedTuple):
     cells: list[int]
     clues: list[tuple[list[int], int]]
     """For each clue, its variables and how many of them are mines."""
+
+    def ordered(self, literals: Iterable[int], order: str) -> list[int]:
+        """Literals that come by `component`, in that order, by `row` (auxiliaries last) or `shuffled`."""
+        result = list(literals)
+        if order == "row":
+            result.sort(key=lambda each: self.cells[abs(each) - 1] if abs(each) <= len(self.cells) else inf)
+        elif order == "shuffled":
+            Random(0).shuffle(result)
+        return result
 
     def packed(self) -> tuple[int, list[int]]:
         """Mines and variables such that every layout has those mines plus its mines among those variables.

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 
 from gridproof.budget import Deadline, Unfinished
 from gridproof.kernels.layouts import to_layout
+from gridproof.proving.meter import encoding
 from gridproof.proving.options import Options
 from gridproof.proving.part import Layout, Part
 from gridproof.proving.solvers import Solver
-from gridproof_encodings import ENCODINGS, Formula, count_in_unary
+from gridproof_encodings import Formula, count_in_unary, find_encoding
 
 
 @dataclass(frozen=True)
@@ -47,15 +48,17 @@ class SatSearch:
 
 
 class SatProblem:
+    @encoding
     def __init__(self, part: Part, options: Options, deadline: Deadline) -> None:
         self._part = part
         self._size = len(part.cells)
         self._solver_name = str(options.solver)
-        self._total_encoding = ENCODINGS[str(options.total_encoding)]
+        self._total_encoding = find_encoding(str(options.total_encoding))
+        self._order = str(options.order)
         self._deadline = deadline
         self._tallies: dict[bool, _Tally] = {}
         self._formula = Formula(self._size)  # the clues, and the definitions behind the tallies
-        between = ENCODINGS[str(options.clue_encoding)].between
+        between = find_encoding(str(options.clue_encoding)).between
         for index, (variables, need) in enumerate(part.clues):
             if not index % 1024:
                 deadline.check()
@@ -67,19 +70,30 @@ class SatProblem:
             limits.append((self._tally(of_safe=False), high))
         if low is not None:
             limits.append((self._tally(of_safe=True), self._size - low))
-        bounds = Formula(self._formula.variables)
-        for tally, limit in limits:
-            self._total_encoding.at_most(bounds, tally.excess, limit - tally.least)
-        return SatSearch(self._start(bounds), self._size)
+        return SatSearch(self._start(self._bounded(limits)), self._size)
 
     def search_exactly(self, mines: int) -> SatSearch:
-        bounds = Formula(self._formula.variables)
-        self._total_encoding.exactly(bounds, range(1, self._size + 1), mines)
-        return SatSearch(self._start(bounds), self._size)
+        return SatSearch(self._start(self._exactly(mines)), self._size)
 
     def extreme(self, most: bool) -> Layout:
         return self._tally(of_safe=most).layout
 
+    @encoding
+    def _bounded(self, limits: list[tuple[_Tally, int]]) -> Formula:
+        bounds = Formula(self._formula.variables)
+        for tally, limit in limits:
+            self._total_encoding.at_most(
+                bounds, self._part.ordered(tally.excess, self._order), limit - tally.least
+            )
+        return bounds
+
+    @encoding
+    def _exactly(self, mines: int) -> Formula:
+        bounds = Formula(self._formula.variables)
+        self._total_encoding.exactly(bounds, self._part.ordered(range(1, self._size + 1), self._order), mines)
+        return bounds
+
+    @encoding
     def _start(self, *more: Formula) -> Solver:
         solver = Solver(self._solver_name, self._deadline)
         for formula in (self._formula, *more):

@@ -13,6 +13,7 @@ import pysolvers
 from pysat import solvers
 
 from gridproof.budget import Deadline, Unfinished
+from gridproof.proving.meter import RUNNING
 from gridproof_encodings import Formula
 
 SOLVERS = {
@@ -51,13 +52,23 @@ class Solver:
         self._solver = SOLVERS[name](with_proof=True) if with_proof else SOLVERS[name]()
         self._deadline = deadline
         self._slice = _FIRST_SLICE
+        self._meter, self._variables = RUNNING.get(), 0
         if name == "maplesat":
             self._solver.add_clause([1, -1])  # it crashes on a formula without variables
 
     def close(self) -> None:
+        if meter := self._meter:
+            statistics = self._solver.accum_stats()
+            meter.conflicts += statistics["conflicts"]
+            meter.propagations += statistics["propagations"]
         self._solver.delete()
 
     def add(self, formula: Formula) -> None:
+        if meter := self._meter:
+            meter.variables += max(0, formula.variables - self._variables)
+            meter.clauses += len(formula.clauses)
+            meter.at_mosts += len(formula.at_mosts)
+            self._variables = max(self._variables, formula.variables)
         add_clause = self._solver.add_clause
         clauses = iter(formula.clauses)
         for _ in range(0, len(formula.clauses), _CLAUSES_PER_CHECK):
@@ -88,6 +99,9 @@ class Solver:
                 if "interrupt" in str(error):
                     raise KeyboardInterrupt from None
                 raise Unfinished(f"the solver {self._name} failed: {error}") from error
+            if meter := self._meter:
+                meter.solving_seconds += monotonic() - started
+                meter.calls += found is not None
             if found is not None:
                 return (self._solver.get_model() or []) if found else None
             if monotonic() - started < _SLICE_SECONDS:

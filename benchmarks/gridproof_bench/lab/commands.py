@@ -1,0 +1,255 @@
+"""The laboratory's subcommands."""
+
+import importlib.util
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from gridproof import OptionError
+from gridproof.batch.runner import Work, Workers
+from gridproof.cli.output import printable, tell
+from gridproof.cli.progress import progress_bar
+from gridproof.records import Record
+from gridproof_bench.lab import design, runs
+from gridproof_bench.lab import phase as sweep
+from gridproof_bench.lab.instances import FAMILIES, LARGEST_SIDE
+from gridproof_bench.lab.journal import Journal
+from gridproof_bench.lab.scores import disagreements, rankings
+from gridproof_bench.lab.summaries import Summary, score_table, shown
+from gridproof_bench.tables import new_table, print_table
+from gridproof_encodings import (
+    ENCODINGS,
+    FaultyEncoding,
+    Formula,
+    FormulaTooLarge,
+    UnknownEncoding,
+    check_encoding,
+    find_encoding,
+    propagation,
+)
+
+_NO_PLOTS = "plots need matplotlib: pip install 'gridproof[plots]', then gridproof-bench report"
+_DENSITIES = ",".join(f"{step / 40:g}" for step in range(2, 17))
+_SAMPLE = 100, 20  # the size and bound at which `check` counts clauses
+
+
+def _several(name: str, key: str, kind: Any, help: str, default: str | None = None) -> Callable[[Any], Any]:
+    """An option that is repeated, or takes a list with commas."""
+
+    def split(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[Any]:
+        items = (item.strip() for text in given for item in text.split(","))
+        return [click.types.convert_type(kind).convert(item, parameter, context) for item in items]
+
+    return click.option(
+        name,
+        key,
+        multiple=True,
+        metavar="LIST",
+        callback=split,
+        help=help,
+        default=[default] if default else [],
+    )
+
+
+def _running(command: Any) -> Any:
+    for option in (
+        click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
+        click.option("--jobs", type=int, metavar="N", help="Run this many at once."),
+        click.option("--overwrite", is_flag=True, help="Replace the records in that folder."),
+        click.option(
+            "--resume", is_flag=True, help="Keep the records in that folder, and run what is missing."
+        ),
+        click.option(
+            "--output",
+            type=click.Path(file_okay=False, path_type=Path),
+            required=True,
+            metavar="DIR",
+            help="For the records and the report.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument(
+    "study", type=click.Path(dir_okay=False, path_type=Path), required=False, metavar="[STUDY.toml]"
+)
+@click.option("--quick", is_flag=True, help="Small boards and a short limit: about a minute.")
+@click.option("--full", is_flag=True, help="The study of the manual, from 5x5 to 200x200.")
+@click.option(
+    "--add", "added", multiple=True, metavar="ENCODING", help="Also run this wherever encodings are compared."
+)
+@_running
+@_several("--encoding", "encoding", str, "Of the clues and the total: names, or FILE.py.")
+@_several("--clue-encoding", "clue_encoding", str, "Of the clues alone.")
+@_several("--total-encoding", "total_encoding", str, "Of the total alone.")
+@_several("--order", "order", str, "Of the total's literals: component, row, shuffled.")
+@_several("--solver", "solver", str, "As for gridproof prove.")
+@_several("--count", "count", str, "lazy, full.")
+@_several("--presolve", "presolve", bool, "on, off.")
+@_several("--counter", "counter", bool, "on, off.")
+@_several("--backend", "backend", str, "sat, csp.")
+@_several("--family", "families", str, f"{', '.join(FAMILIES)}.")
+@_several("--size", "sizes", int, "Sides of square boards.")
+@click.option("--seeds", type=int, metavar="N", help="Boards for each family and size.")
+@click.option("--boards", multiple=True, metavar="INPUT", help="Your own boards, in place of the families.")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="For each run.")
+@click.option("--memory-limit", type=float, metavar="MB", help="For each run.")
+def encodings(
+    study: Path | None, quick: bool, full: bool, added: tuple[str, ...], output: Path, **choices: Any
+) -> None:
+    """Compare encodings, orders and solvers, and write a report.
+
+    The options from --encoding to --backend take lists, and every pairing of them is run. Without those
+    or a study file, this is the quick study. Exits with 1 if verdicts disagree.
+    """
+    journal, workers = _journal(output / runs.FILE, choices)
+    given = {key: value for key, value in choices.items() if value not in (None, [], ())}
+    if "boards" in given:
+        given.setdefault("families", [])
+    axes = given.keys() & set(design.AXES)
+    if bool(study) + quick + full > 1 or (axes and (study or full)):
+        raise OptionError(
+            "give one of a study file, --full, --quick, or lists of options (alone or with --quick)"
+        )
+    table = design.read_study(study or Path(__file__).with_name("full.toml" if full else "quick.toml"))
+    if axes:
+        table = {key: value for key, value in table.items() if quick and key != "comparison"} | {
+            "name": "Comparison"
+        }
+    comparisons = design.design(table, given, added)
+    for comparison in comparisons:
+        for refusal in comparison.refused:
+            tell(f"Left out of {comparison.name}: {refusal}")
+    _fill(journal, list(runs.runs_of(comparisons)), runs.WORK, workers, "runs")
+    records = journal.read(runs.KIND)
+    for ranking in rankings(records):
+        _print(score_table(ranking), ranking.name)
+    _report_if_possible(output)
+    _fail_on(disagreements(records))
+
+
+@click.command()
+@_running
+@_several("--size", "sizes", click.IntRange(4, LARGEST_SIDE), "Sides of square boards.", "10,20,40,80")
+@_several(
+    "--density",
+    "densities",
+    click.FloatRange(0, 1, min_open=True, max_open=True),
+    "Shares of mined cells.",
+    _DENSITIES,
+)
+@click.option("--games", type=click.IntRange(1), default=40, help="For each size and density.")
+def phase(output: Path, sizes: list[int], densities: list[float], games: int, **choices: Any) -> None:
+    """Sweep the density of mines, playing by proof alone, and write a report."""
+    journal, workers = _journal(output / sweep.FILE, choices)
+    tasks = [
+        sweep.Game(size, density, seed) for seed in range(games) for size in sizes for density in densities
+    ]
+    _fill(journal, list(dict.fromkeys(tasks)), sweep.WORK, workers, "games")
+    records = journal.read(sweep.KIND)
+    _print(sweep.phase_table([game for game in records if game["status"] == "ok"]), "Phase")
+    _report_if_possible(output)
+    if failed := [game for game in records if game["status"] != "ok"]:
+        raise click.ClickException(f"{len(failed):,} games failed; {failed[0]['id']}: {failed[0]['message']}")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path), metavar="DIR")
+@click.option(
+    "--baseline", metavar="CONFIGURATION", help="What the scatter plots compare with.  [default: the best]"
+)
+def report(folder: Path, baseline: str | None) -> None:
+    """Write DIR/report.html, with tables as CSV and LaTeX and plots as SVG and PDF."""
+    if not importlib.util.find_spec("matplotlib"):
+        raise click.ClickException(_NO_PLOTS)
+    _fail_on(_write_report(folder, baseline))
+
+
+@click.command()
+@click.argument("names", metavar="[ENCODING]...", nargs=-1)
+def check(names: tuple[str, ...]) -> None:
+    """Check encodings exhaustively, and measure how they propagate. Without names, the built-in ones."""
+    rows: list[list[str | int | float]] = []
+    size, bound = _SAMPLE
+    for name in names or ENCODINGS:
+        try:
+            encoding, formula = find_encoding(name), Formula(size)
+            rows.append([name, check_encoding(encoding), propagation(encoding), "too many", "-"])
+            encoding.at_most(formula, range(1, size + 1), bound)
+        except UnknownEncoding as error:
+            raise OptionError(str(error)) from None
+        except FaultyEncoding as error:
+            raise click.ClickException(str(error)) from None
+        except FormulaTooLarge:
+            continue
+        rows[-1][3:] = len(formula.clauses), formula.variables - size
+    header = ["Encoding", "Cases right", "Propagation", "Clauses", "Auxiliaries"]
+    _print(Summary(f"Sizes are for at most {bound} of {size}", header, rows), "Encodings")
+
+
+def _journal(path: Path, choices: dict[str, Any]) -> tuple[Journal, Workers]:
+    journal = Journal(path, choices.pop("resume"), choices.pop("overwrite"))
+    if journal.resume and journal.overwrite:
+        raise OptionError("--resume cannot go with --overwrite")
+    return journal, Workers(choices.pop("jobs"), choices.pop("scheduler"))
+
+
+def _fill(
+    journal: Journal, tasks: Sequence[Any], work: Work[Any, Record], workers: Workers, unit: str
+) -> None:
+    """With a bar on a terminal, and otherwise a line for each tenth."""
+    done, ticks, terminal = 0, count(1), sys.stderr.isatty()
+
+    def tick() -> None:
+        nonlocal done
+        done = next(ticks)
+        if not terminal and 10 * done // len(tasks) > 10 * (done - 1) // len(tasks):
+            tell(f"{done:,} of {len(tasks):,} {unit}")
+
+    with progress_bar(lambda: done, lambda: len(tasks), unit) if terminal else nullcontext():
+        journal.fill(tasks, work, workers, tick)
+
+
+def _print(summary: Summary, name: str) -> None:
+    console = Console(highlight=False)
+    table = new_table(*summary.header, numbers=(), last=())
+    for column, *values in zip(table.columns, *summary.rows, strict=True):
+        column.justify = "left" if all(isinstance(value, str) for value in values) else "right"
+    for row in summary.rows:
+        table.add_row(*(Text(printable(shown(value))) for value in row))
+    console.out(printable(f"{name}. {summary.title}."), style="bold")
+    print_table(console, table, [])
+
+
+def _report_if_possible(folder: Path) -> None:
+    if importlib.util.find_spec("matplotlib"):
+        _write_report(folder, None)
+    else:
+        tell(f"The records are in {folder}; {_NO_PLOTS}")
+
+
+def _write_report(folder: Path, baseline: str | None) -> list[str]:
+    from gridproof_bench.lab.report import write_report  # matplotlib is optional, and slow to import
+
+    faults = write_report(folder, baseline)
+    tell(f"Wrote {folder / 'report.html'}")
+    return faults
+
+
+def _fail_on(faults: list[str]) -> None:
+    for fault in faults:
+        tell(f"Verdicts disagree on {fault}")
+    if faults:
+        click.get_current_context().exit(1)
+
+
+LAB_COMMANDS = [encodings, phase, report, check]

@@ -1,0 +1,77 @@
+"""A study's file of records: one line for each run, so that a study that was cut short can go on."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from gridproof import OptionError
+from gridproof.batch.runner import Work, Workers
+from gridproof.batch.store import Store
+from gridproof.records import RECORD_VERSION, Record
+
+STUDY_VERSION = 1
+
+
+class Task(Protocol):
+    @property
+    def digest(self) -> str: ...
+
+
+T = TypeVar("T", bound=Task)
+
+
+@dataclass(frozen=True)
+class Journal:
+    path: Path
+    resume: bool = False
+    overwrite: bool = False
+
+    def fill(
+        self, tasks: Sequence[T], work: Work[T, Record], workers: Workers, tick: Callable[[], object]
+    ) -> None:
+        """Run the tasks that have no record yet, and `tick` once for each task."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        missing = {task.digest: task for task in tasks}
+        with ExitStack() as stack:
+            store = stack.enter_context(closing(Store(str(self.path), self.resume, self.overwrite)))
+            for record in store.records():
+                if missing.pop(record["digest"], None) is None:
+                    raise store.refusal(
+                        f"its run {json.dumps(record['id'])[:200]} is no part of this study, "
+                        "or had other limits, boards or encoding files"
+                    )
+                tick()
+            store.start()
+            for record in stack.enter_context(closing(workers.run(work, missing.values()))):
+                store.write(json.dumps(record))
+                tick()
+
+    def read(self, kind: str) -> list[Record]:
+        """The whole records, which must be of this kind of study."""
+        with self.path.open("rb") as file:
+            lines = [line for line in file if line.endswith(b"\n")]
+        records = []
+        for number, line in enumerate(lines, start=1):
+            try:
+                records.append(record := json.loads(line))
+                if (record["study"], record["study_version"]) != (kind, STUDY_VERSION):
+                    raise ValueError
+            except (ValueError, TypeError, KeyError):
+                raise OptionError(
+                    f"line {number} of {self.path} is not a record that this version reads"
+                ) from None
+        return records
+
+
+def digest_of(*parts: Any) -> str:
+    return blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def new_record(kind: str, digest: str, name: str, options: Record, status: str) -> Record:
+    """The fields that every record of a study starts with."""
+    head = {"version": RECORD_VERSION, "digest": digest, "study": kind, "study_version": STUDY_VERSION}
+    return head | {"id": name, "options": options, "status": status}

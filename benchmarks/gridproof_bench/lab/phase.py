@@ -1,0 +1,147 @@
+"""Games played by proof alone, at a range of densities: how far logic gets, and what it costs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise, product
+from random import Random
+from statistics import fmean
+
+from gridproof import Position, explain, prove
+from gridproof.batch.runner import Work
+from gridproof.proving.meter import metered
+from gridproof.records import Record
+from gridproof.rules import read_clues
+from gridproof.shape import Cell, cells_marked
+from gridproof.sheet import Sheet
+from gridproof_bench.lab.journal import digest_of, new_record
+from gridproof_bench.lab.scores import grouped
+from gridproof_bench.lab.summaries import Summary
+from gridproof_bench.machine import this_machine
+from gridproof_bench.puzzle import neighbours
+
+KIND = "phase"
+FILE = "phase.jsonl"
+
+_Player = Callable[[Position], Sequence[str]]
+"""From a position to rows of verdicts."""
+
+
+@dataclass(frozen=True)
+class Game:
+    size: int
+    density: float
+    seed: int
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.size, self.density, self.seed)
+
+
+class _Board:
+    """Mines placed uniformly, except around the centre, where the game opens."""
+
+    def __init__(self, game: Game) -> None:
+        size, centre = game.size, (game.size // 2, game.size // 2)
+        spared = {centre, *neighbours(centre, size, size)}
+        cells = [cell for cell in product(range(size), repeat=2) if cell not in spared]
+        number = min(max(round(game.density * size * size), 1), len(cells))
+        self.mines = frozenset(Random(f"phase {size} {game.density} {game.seed}").sample(cells, number))
+        self._marks = [["H"] * size for _ in range(size)]
+        self._open([centre])
+
+    @property
+    def position(self) -> Position:
+        return Position(map("".join, self._marks), len(self.mines))
+
+    def play(self, player: _Player) -> int:
+        """Flag and open all that the player proves, until it is stuck. Returns the mines found so far."""
+        while self.move(player(self.position)):
+            pass
+        return sum(row.count("F") for row in self._marks)
+
+    def move(self, verdicts: Sequence[str]) -> bool:
+        """Whether a cell was opened. Raises `AssertionError` for a verdict against the hidden layout."""
+        safe, mined = cells_marked(verdicts, "S"), cells_marked(verdicts, "M")
+        if not self.mines.isdisjoint(safe) or not self.mines.issuperset(mined):
+            raise AssertionError("a verdict contradicts the hidden layout")
+        for row, column in mined:
+            self._marks[row][column] = "F"
+        self._open(safe)
+        return bool(safe)
+
+    def _open(self, cells: Iterable[Cell]) -> None:
+        pending, size = list(cells), len(self._marks)
+        while pending:
+            row, column = cell = pending.pop()
+            if self._marks[row][column] == "H":
+                around = neighbours(cell, size, size)
+                self._marks[row][column] = str(clue := len(self.mines.intersection(around)))
+                if not clue:
+                    pending += around
+
+
+def _by_rules(position: Position) -> Sequence[str]:
+    sheet = Sheet(position, "trust")
+    read_clues(sheet, presolve=True)
+    return sheet.verdicts("?")
+
+
+def _play(game: Game) -> Record:
+    """Once with the rules and, where they stall, the smallest reason; and once with the solver alone."""
+    board = _Board(game)
+    by_rules, largest = board.play(_by_rules), 0
+    while (result := explain(board.position)).steps:
+        largest = max(largest, *(0 if step.uses_count else len(step.clues) for step in result.steps))
+        board.move(result.verdicts.rows)
+        board.play(_by_rules)
+    with metered() as meter:
+        by_sat = _Board(game).play(lambda position: prove(position, presolve=False).rows)
+    if by_sat != board.play(_by_rules):
+        raise AssertionError("the solver alone and with the rules found different mines")
+    figures = {"mines": len(board.mines), "by_rules": by_rules, "by_sat": by_sat, "largest_reason": largest}
+    return _record(game, "ok", None) | figures | vars(meter)
+
+
+def _record(game: Game, status: str, message: str | None) -> Record:
+    name = f"{game.size}x{game.size} at {game.density:g}, seed {game.seed}"
+    return new_record(KIND, game.digest, name, {}, status) | {
+        "message": message,
+        **asdict(game),
+        "machine": asdict(this_machine()),
+    }
+
+
+def phase_table(games: Sequence[Record]) -> Summary:
+    """For each size: where the mean share of mines found falls through a half, and where the effort peaks."""
+    rows: list[list[str | int | float]] = []
+    for size, played in sorted(grouped(games, lambda game: game["size"]).items()):
+        steps = dict(sorted(grouped(played, lambda game: game["density"]).items()))
+        halves = [
+            _half(
+                {density: fmean(game[by] / game["mines"] for game in each) for density, each in steps.items()}
+            )
+            for by in ("by_rules", "by_sat")
+        ]
+        efforts = (
+            {at: fmean(game[key] for game in each) for at, each in steps.items()}
+            for key in ("conflicts", "largest_reason")
+        )
+        rows.append(
+            [f"{size}x{size}", len(played), *halves, *(max(each, key=each.__getitem__) for each in efforts)]
+        )
+    header = ["Size", "Games", "Half found, rules", "Half found, SAT", "Most conflicts", "Hardest steps"]
+    return Summary("The densities at which logic gives out, and at which it costs most", header, rows)
+
+
+def _half(shares: dict[float, float]) -> float | str:
+    """
+    >>> _half({0.1: 1.0, 0.2: 0.75, 0.4: 0.25}), _half({0.1: 0.9})
+    (0.3, 'outside')
+    """
+    for (left, above), (right, below) in pairwise(shares.items()):
+        if above >= 0.5 > below:
+            return round(left + (right - left) * (above - 0.5) / (above - below), 3)
+    return "outside"
+
+
+WORK: Work[Game, Record] = Work(_play, lambda game, reason: _record(game, "error", reason), lambda _: 1)

@@ -1,0 +1,209 @@
+"""The figures. Each configuration keeps one colour and one marker, so that none depends on colour alone."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from statistics import fmean, median, quantiles
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
+
+from gridproof.records import Record
+from gridproof_bench.lab.runs import SOLVED
+from gridproof_bench.lab.scores import Ranking, Score, cells, grouped
+
+_WIDTH = 7.2  # inches: the text of a paper
+_MARKERS = "os^Dv<>PXph*"
+_COLOURS = [*range(0, 20, 2), *range(1, 20, 2)]  # of tab20: the dark ones first
+
+
+@contextmanager
+def paper_style() -> Iterator[None]:
+    """Figures are made and saved within this. The same records then give the same files."""
+    settings: Any = {
+        "font.size": 8,
+        "text.parse_math": False,  # labels are users' text
+        "axes.grid": True,
+        "grid.alpha": 0.25,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "lines.linewidth": 1.1,
+        "lines.markersize": 3.5,
+        "legend.frameon": False,
+        "pdf.fonttype": 42,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "gridproof",
+    }
+    with matplotlib.rc_context(settings):
+        yield
+
+
+def cactus(ranking: Ranking) -> Figure:
+    figure, (axes,) = _panels(1, 1, 3.6)
+    styles = _styles(ranking)
+    for score in (*ranking.scores, ranking.best):
+        times = sorted(run["seconds"] for run in score.solved)
+        style = styles.get(score.label, {"color": "black", "linestyle": ":"})
+        axes.plot(range(1, len(times) + 1), times, markevery=max(1, len(times) // 12), **style)
+    axes.set(xlabel=f"Boards solved, of {len(ranking.best.runs):,}", ylabel="Seconds for a board")
+    axes.set_xlim(0, len(ranking.best.runs) + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _limit_line(axes, ranking.time_limit)
+    _legend(
+        figure, styles | {ranking.best.label: {"color": "black", "linestyle": ":"}}, "outside right upper"
+    )
+    return figure
+
+
+def scatter(ranking: Ranking, baseline: Score) -> Figure:
+    """Each configuration against the baseline. A board that is not solved sits on the edge."""
+    others = [score for score in ranking.scores if score is not baseline]
+    columns = min(len(others), 3 if len(others) in (5, 6, 9) else 4)
+    figure, panels = _panels(len(others), columns, min(_WIDTH / columns, 3.0))
+    edge = 2 * ranking.time_limit
+    least = min((run["seconds"] for run in ranking.best.solved), default=edge / 100) / 2
+    styles = {family: _style(index) for index, family in enumerate(ranking.families)}
+    for axes, score in zip(panels, others, strict=True):
+        for family, style in styles.items():
+            xs, ys = (
+                [
+                    run["seconds"] if run["status"] == SOLVED else edge
+                    for run in each.runs
+                    if run["family"] == family
+                ]
+                for each in (baseline, score)
+            )
+            axes.plot(xs, ys, linestyle="none", alpha=0.7, clip_on=False, **style)
+        axes.plot([least, edge], [least, edge], color="grey", linewidth=0.7)
+        _logarithmic(axes, "xy", ticks=4)
+        axes.set(xlim=(least, edge), ylim=(least, edge), ylabel=f"{score.label} (s)", aspect="equal")
+    figure.supxlabel(f"{baseline.label} (s)", fontsize=8)
+    _legend(
+        figure,
+        {name: style | {"linestyle": "none"} for name, style in styles.items()},
+        "outside upper center",
+    )
+    return figure
+
+
+def growth(ranking: Ranking, measure: Callable[[Record], float | None], label: str) -> Figure:
+    """The median over the seeds against the size, with bars from the least to the greatest."""
+    figure, panels = _panels(len(ranking.families), len(ranking.families), 3.4, share=True)
+    styles = _styles(ranking)
+    for axes, family in zip(panels, ranking.families, strict=True):
+        sizes = grouped((run for run in ranking.best.runs if run["family"] == family), cells)
+        for score in ranking.scores:
+            groups = grouped((run for run in score.runs if run["family"] == family), cells)
+            values = {
+                size: [measure(run) or 0 for run in runs]
+                for size, runs in sorted(groups.items())
+                if all(run["status"] == SOLVED for run in runs)
+            }
+            values = {size: each for size, each in values.items() if median(each) > 0}
+            middles = [median(each) for each in values.values()]
+            axes.plot(list(values), middles, **styles[score.label])
+            lows = [min(value for value in each if value) for each in values.values()]
+            axes.vlines(
+                list(values), lows, list(map(max, values.values())), styles[score.label]["color"], alpha=0.5
+            )
+        axes.set_xscale("log")
+        axes.set(title=family, xlabel="Cells", xlim=(min(sizes) / 1.5, max(sizes) * 1.5))
+        if len(sizes) <= 8 and all(run["width"] == run["height"] for run, *_ in sizes.values()):
+            axes.set_xticks(list(sizes), [str(run["width"]) for run, *_ in sizes.values()])
+            axes.xaxis.set_minor_locator(NullLocator())
+            axes.set_xlabel("Side of the board")
+        else:
+            _logarithmic(axes, "x")
+    if any(len(line.get_xydata()) for axes in panels for line in axes.lines):  # type: ignore[arg-type]
+        _logarithmic(panels[0], "y")
+    panels[0].set_ylabel(label)
+    _legend(figure, styles, "outside lower center")
+    return figure
+
+
+def phase(records: Sequence[Record]) -> Figure:
+    """Means over the games against the density; the bands are the quartiles of SAT's share."""
+    figure, (shares, gain, conflicts, hardest) = _panels(4, 2, 2.6)
+    styles = {}
+    for index, (size, games) in enumerate(sorted(grouped(records, lambda game: game["size"]).items())):
+        style = styles[f"{size}x{size}"] = _style(index)
+        steps = dict(sorted(grouped(games, lambda game: game["density"]).items()))
+
+        def line(axes: Axes, value: Callable[[Record], float], steps: Any = steps, **more: Any) -> None:
+            axes.plot(list(steps), [fmean(map(value, each)) for each in steps.values()], **more)
+
+        line(shares, lambda game: game["by_sat"] / game["mines"], **style)
+        line(shares, lambda game: game["by_rules"] / game["mines"], color=style["color"], linestyle="--")
+        line(gain, lambda game: (game["by_sat"] - game["by_rules"]) / game["mines"], **style)
+        line(conflicts, lambda game: 1000 * game["conflicts"] / game["size"] ** 2, **style)
+        line(hardest, lambda game: game["largest_reason"], **style)
+        found = [[game["by_sat"] / game["mines"] for game in each] for each in steps.values()]
+        if min(map(len, found)) > 1:
+            low, _, high = zip(*(quantiles(each, method="inclusive") for each in found), strict=True)
+            shares.fill_between(list(steps), low, high, color=style["color"], alpha=0.08, linewidth=0)
+    shares.legend(
+        [Line2D([], [], color="black", linestyle=dash) for dash in ("-", "--")], ["SAT", "local rules"]
+    )
+    labels = (
+        "Share of the mines found",
+        "Share found only with SAT",
+        "Conflicts for 1,000 cells",
+        "Clues in the hardest step",
+    )
+    for axes, label in zip((shares, gain, conflicts, hardest), labels, strict=True):
+        axes.set(xlabel="Density of mines", ylabel=label)
+        axes.set_ylim(bottom=0)
+    _legend(figure, styles, "outside upper center")
+    return figure
+
+
+def _panels(number: int, columns: int, height: float, share: bool = False) -> tuple[Figure, list[Axes]]:
+    rows = -(-number // columns)
+    figure = Figure(figsize=(_WIDTH, rows * height), layout="constrained")
+    panels = list(figure.subplots(rows, columns, sharey=share, squeeze=False).flat)
+    for spare in panels[number:]:
+        spare.remove()
+    return figure, panels[:number]
+
+
+def _style(index: int) -> dict[str, Any]:
+    colour = matplotlib.colormaps["tab20"](_COLOURS[index % len(_COLOURS)])
+    return {"color": colour, "marker": _MARKERS[index % len(_MARKERS)]}
+
+
+def _styles(ranking: Ranking) -> dict[str, dict[str, Any]]:
+    """In the order of the ranking. A configuration's look goes by its name, not by its rank."""
+    names = sorted(score.label for score in ranking.scores)
+    return {score.label: _style(names.index(score.label)) for score in ranking.scores}
+
+
+def _legend(figure: Figure, styles: dict[str, dict[str, Any]], where: Any) -> None:
+    fitting = max(1, 100 // (max(map(len, styles)) + 8))
+    columns = 1 + len(styles) // 22 if "right" in where else min(len(styles), fitting)
+    figure.legend(
+        [Line2D([], [], **style) for style in styles.values()], list(styles), loc=where, ncols=columns
+    )
+
+
+def _limit_line(axes: Axes, limit: float) -> None:
+    axes.axhline(limit, color="grey", linewidth=0.7, linestyle="--")
+    axes.annotate(
+        "time limit", (0.01, limit), (0, 2), ("axes fraction", "data"), "offset points", color="grey"
+    )
+    _logarithmic(axes, "y")
+
+
+def _logarithmic(axes: Axes, which: str, ticks: int = 9) -> None:
+    """With plain numbers as labels, since mathematics in labels is switched off."""
+    for name in which:
+        getattr(axes, f"set_{name}scale")("log")
+        axis = getattr(axes, f"{name}axis")
+        low, high = axis.get_view_interval()
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 30 * low else (1,), numticks=ticks))
+        axis.set_major_formatter(
+            FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 1 else f"{value:g}")
+        )
+        axis.set_minor_formatter(NullFormatter())

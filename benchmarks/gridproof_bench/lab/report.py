@@ -1,0 +1,185 @@
+"""A study's folder as a self-contained page, with tables as CSV and LaTeX and plots as SVG and PDF."""
+
+import csv
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from gridproof import OptionError
+from gridproof.batch.table import as_cell
+from gridproof.records import Record
+from gridproof_bench.lab import phase, plots, runs, summaries
+from gridproof_bench.lab.journal import Journal
+from gridproof_bench.lab.scores import Ranking, disagreements, rankings
+from gridproof_bench.lab.summaries import Summary, shown
+from gridproof_bench.machine import Machine
+
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
+       color: #1a1a1a; background: white }
+h2 { margin-top: 3rem; border-bottom: 1px solid #ccc }
+.wide { overflow-x: auto } table { border-collapse: collapse; margin: 1.5rem 0 }
+caption { text-align: left; font-weight: 600; white-space: nowrap }
+th, td { padding: .15rem 1.2rem .15rem 0; text-align: left; border-bottom: 1px solid #e4e4e4 }
+.number { text-align: right; font-variant-numeric: tabular-nums }
+figure { margin: 2rem 0 } img { width: 100% } figcaption, .aside { color: #555; font-size: .9rem }
+.fault { border: 2px solid #b00020; padding: 0 1rem }
+"""
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "[": "{[}",
+    "*": "{*}",
+}
+_LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
+_GROWTH = {
+    "time": ("Seconds", lambda run: run["seconds"]),
+    "size": ("Clauses and native constraints", lambda run: (run["clauses"] or 0) + (run["at_mosts"] or 0)),
+}
+
+
+def write_report(folder: Path, baseline: str | None = None) -> list[str]:
+    """Write `report.html` and the files beside it. Returns the disagreements."""
+    found = {
+        kind: Journal(folder / name).read(kind) if (folder / name).exists() else []
+        for kind, name in ((runs.KIND, runs.FILE), (phase.KIND, phase.FILE))
+    }
+    records, games = found[runs.KIND], found[phase.KIND]
+    if not (records or games):
+        raise OptionError(f"{folder} has no records; make some with gridproof-bench encodings or phase")
+    ranked, faults = rankings(records), disagreements(records)
+    if baseline and not any(score.label == baseline for each in ranked for score in each.scores):
+        raise OptionError(f"no configuration is called {baseline!r}")
+    writer = _Writer(folder)
+    with plots.paper_style():
+        parts = list(_opening([*records, *games], faults))
+        for number, ranking in enumerate(ranked, start=1):
+            parts += _section(writer, f"{number}-{_slug(ranking.name)}", ranking, baseline)
+        if games:
+            parts += _phase_section(writer, games)
+    for name, rows in (("runs", records), ("games", games)):
+        if rows:
+            writer.records(name, rows)
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    page = f'<!doctype html>\n<html lang="en">{head}<title>gridproof study</title><style>{_STYLE}</style>'
+    (folder / "report.html").write_text("\n".join([page, *parts, "</html>\n"]), "utf-8", "backslashreplace")
+    return faults
+
+
+def _opening(records: Sequence[Record], faults: list[str]) -> Iterator[str]:
+    yield "<h1>gridproof study</h1>"
+    for machine in dict.fromkeys(str(Machine(**record["machine"])) for record in records):
+        yield f'<p class="aside">{escape(machine).replace(chr(10), "<br>")}</p>'
+    if faults:
+        items = "".join(f"<li>{escape(fault)}</li>" for fault in faults)
+        yield f'<div class="fault"><h3>This study failed: verdicts disagree</h3><ul>{items}</ul></div>'
+    elif complete := sum(bool(record.get("answer")) for record in records):
+        yield (
+            f"<p>The verdicts of all {complete:,} complete runs agree. PAR-2 is the mean time, with twice "
+            "the limit for an unsolved board. The virtual best takes the fastest run on each board.</p>"
+        )
+
+
+def _section(writer: "_Writer", stem: str, ranking: Ranking, baseline: str | None) -> Iterator[str]:
+    yield f"<h2>{escape(ranking.name)}</h2>"
+    options = [score.runs[0]["options"] for score in ranking.scores]
+    fixed = (
+        f"{key} {value}" for key, value in options[0].items() if all(each[key] == value for each in options)
+    )
+    yield f'<p class="aside">In every run: {escape(", ".join(fixed))}.</p>'
+    if ranking.left_out:
+        yield f"<p>Unfinished: {ranking.left_out:,} runs on boards that others lack are left out.</p>"
+    yield writer.table(f"{stem}-scores", summaries.score_table(ranking))
+    yield writer.figure(
+        f"{stem}-cactus",
+        plots.cactus(ranking),
+        "Each configuration's times, sorted. Lower and further right is better.",
+    )
+    yield writer.table(f"{stem}-reach", summaries.reach_table(ranking))
+    yield writer.table(f"{stem}-winners", summaries.winner_table(ranking))
+    for name, (label, measure) in _GROWTH.items():
+        caption = (
+            f"{label} against board size: the median over the seeds, with bars for their range. "
+            "A size is left out unless all its boards are solved."
+        )
+        yield writer.figure(f"{stem}-{name}", plots.growth(ranking, measure, label), caption)
+    if len(ranking.scores) > 1:
+        against = next((score for score in ranking.scores if score.label == baseline), ranking.scores[0])
+        caption = (
+            f"Each board, against {against.label}. Above the diagonal is slower; on an edge is not solved."
+        )
+        yield writer.figure(f"{stem}-scatter", plots.scatter(ranking, against), caption)
+
+
+def _phase_section(writer: "_Writer", games: Sequence[Record]) -> Iterator[str]:
+    yield "<h2>Play by proof alone, against the density of mines</h2>"
+    if played := [game for game in games if game["status"] == "ok"]:
+        yield writer.table("phase", phase.phase_table(played))
+        caption = "Means over the games. The bands are the quartiles of the share that SAT finds."
+        yield writer.figure("phase", plots.phase(played), caption)
+    if len(played) < len(games):
+        yield f"<p>{len(games) - len(played):,} games did not finish, and are left out.</p>"
+
+
+class _Writer:
+    """Writes each table and figure to files of its own, and returns it as HTML."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tables, self._plots = folder / "tables", folder / "plots"
+        self._tables.mkdir(exist_ok=True)
+        self._plots.mkdir(exist_ok=True)
+
+    def records(self, name: str, records: Sequence[Record]) -> None:
+        rows = [record | record["options"] | record["machine"] for record in records]
+        columns = [
+            key for key in rows[0] if key not in ("options", "machine", "version", "study", "study_version")
+        ]
+        self._csv(name, [columns, *([row.get(key) for key in columns] for row in rows)])
+
+    def table(self, name: str, summary: Summary) -> str:
+        title, header, rows = summary
+        every: list[Sequence[Any]] = [header, *rows]
+        self._csv(name, every)
+        numeric = [not isinstance(value, str) for value in rows[0]]
+        lines = [" & ".join(_latex(shown(value)) for value in row) + r" \\" for row in every]
+        latex = [
+            rf"% {title}. Needs \usepackage{{booktabs}}.",
+            rf"\begin{{tabular}}{{{''.join('r' if each else 'l' for each in numeric)}}}",
+            *(r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule", r"\end{tabular}", ""),
+        ]
+        (self._tables / f"{name}.tex").write_text("\n".join(latex), "utf-8", "replace")
+
+        def row_of(values: Sequence[Any], tag: str) -> str:
+            kinds = (' class="number"' if each else "" for each in numeric)
+            cells = (
+                f"<{tag}{kind}>{escape(shown(value))}</{tag}>"
+                for kind, value in zip(kinds, values, strict=True)
+            )
+            return f"<tr>{''.join(cells)}</tr>"
+
+        body = row_of(header, "th") + "".join(row_of(row, "td") for row in rows)
+        return f'<div class="wide"><table><caption>{escape(title)}</caption>{body}</table></div>'
+
+    def figure(self, name: str, figure: Figure, caption: str) -> str:
+        figure.savefig(self._plots / f"{name}.pdf", metadata={"CreationDate": None})
+        figure.savefig(svg := self._plots / f"{name}.svg", metadata={"Date": None})
+        source, text = f"data:image/svg+xml;base64,{b64encode(svg.read_bytes()).decode()}", escape(caption)
+        return f'<figure><img src="{source}" alt="{text}"><figcaption>{text}</figcaption></figure>'
+
+    def _csv(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
+        with (self._tables / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(map(as_cell, row) for row in rows)
+
+
+def _slug(name: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "comparison"
+
+
+def _latex(text: str) -> str:
+    return "".join(_LATEX.get(each, each) if each.isprintable() else " " for each in text)
