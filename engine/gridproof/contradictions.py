@@ -28,11 +28,10 @@ def total_clash(sheet: Sheet, least: int, greatest: int) -> Inconsistent:
     """The total cannot be met. No layout has fewer mines than `least` or more than `greatest`."""
     total = sheet.position.mines
     assert total is not None
-    if total < least:
-        return _error(sheet, f"the total is {total:,}, but the board needs at least {counted(least, 'mine')}")
-    if total > greatest:
-        room = counted(greatest, "mine")
-        return _error(sheet, f"the total is {total:,}, but the board has room for at most {room}")
+    if not least <= total <= greatest:  # the bounds may be loose, so the message leaves them to the conflict
+        return _error(
+            sheet, f"the total of {total:,} is too {'low' if total < least else 'high'} for this board"
+        )
     return _error(sheet, f"the clues can be met, but not with exactly {counted(total, 'mine')}")
 
 

@@ -51,7 +51,14 @@ def export(
     if to != "dimacs" and any(named):
         raise OptionError(f"{to} holds cardinality constraints as they are, so it takes no encoding")
     options = resolve(
-        flags, "sat", "minicard", encoding, clue_encoding or encoding or "direct", total_encoding, order=order
+        flags,
+        "sat",
+        "minicard",
+        encoding,
+        clue_encoding or encoding or "direct",
+        total_encoding,
+        "full",
+        order=order,
     )
     if to == "dimacs" and any(find_encoding(name).native for name in named if name):
         raise OptionError(

@@ -118,6 +118,10 @@ class MinesFinder:
         if mark not in "012345678M":
             raise BoardError(f'an opened cell shows 0 to 8 or "M", not {clue!r}')
         rows = list(self.position.rows)
+        if rows[i][j].isdigit() and rows[i][j] != mark:
+            raise BoardError(
+                f"{cell} is already open and shows {rows[i][j]}; to correct it, assign to the grid"
+            )
         rows[i] = rows[i][:j] + mark + rows[i][j + 1 :]
         self._analysis = analyze(Position(rows, self.num_mines))
         proved = {"F": self._analysis.verdicts.mined, "R": self._analysis.verdicts.safe}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
 from gridproof.errors import BoardError, Conflict, Inconsistent
 from gridproof.formats import Entry
+from gridproof.wording import fitting
 
 if TYPE_CHECKING:
     from gridproof.certificates.writing import Certificate
@@ -57,7 +58,8 @@ def attempt(
             outcome = Outcome(entry, result.status, result.message, result, perf_counter() - started)
         except Inconsistent as error:
             conflict = error.conflict
-            outcome = Outcome(entry, "inconsistent", str(error), None, perf_counter() - started, conflict)
+            message = f"{error}; {fitting(conflict.totals)}" if conflict.totals else str(error)
+            outcome = Outcome(entry, "inconsistent", message, None, perf_counter() - started, conflict)
         return replace(then(outcome), seconds=perf_counter() - started) if then else outcome
     except BoardError as error:
         message = str(error)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gridproof.shape import Cell, counted
-from gridproof.sums import runs
+from gridproof.sums import runs, span
 
 
 def percent(chance: float) -> str:
@@ -43,7 +43,15 @@ def numbers(counts: int) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else "".join(names)
 
 
+def fitting(totals: Sequence[range]) -> str:
+    """
+    >>> fitting([range(4, 22)])
+    'a total of 4 to 21 would fit'
+    """
+    return f"a total of {numbers(sum(span(run[0], run[-1]) for run in totals))} would fit"
+
+
 def uncovered(cells: Sequence[Cell]) -> str:
     """The message for verdicts that a certificate leaves out."""
     names = joined(cells, 12, "more cell")
-    return f"a proof with the total would be too large, so these verdicts are uncertified: {names}"
+    return f"a proof with the total would be too large or slow, so these verdicts are uncertified: {names}"

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -93,8 +94,13 @@ def test_no_scheduler_there(gridproof_command, monkeypatch):
     monkeypatch.setattr("gridproof.batch.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        run = gridproof_command(f"prove a.txt --scheduler 127.0.0.1:{reserved.getsockname()[1]}", a_txt="1H")
+        run = gridproof_command(
+            f"prove a.txt --output o --overwrite --scheduler 127.0.0.1:{reserved.getsockname()[1]}",
+            a_txt="1H",
+            o="kept",
+        )
     assert (run.status, "cannot reach a Dask scheduler" in run.err) == (1, True)
+    assert Path("o").read_text() == "kept"
 
 
 def test_without_dask(gridproof_command, monkeypatch):

@@ -29,6 +29,7 @@ def test_a_file_cut_at_any_byte_resumes_to_the_same(gridproof_command, boards, t
     end = data.index(b"\n")
     for cut in (0, 1, 30, end, end + 1, end + 2, len(data), *random.Random(0).sample(range(len(data)), 10)):
         part.write_bytes(data[:cut])
+        Path("part.csv").write_bytes(Path("whole.csv").read_bytes()[: cut // 20 + 150 if cut > end else 0])
         run = gridproof_command(f"{command} boards.jsonl --output part --csv part.csv --resume")
         assert (run.status, run.out) == (1, "")
         assert "12 boards: 10 ok, 1 inconsistent, 1 error" in run.err
@@ -74,6 +75,8 @@ def test_a_killed_batch_resumes_to_the_same(gridproof_command, boards, timeless,
         ("analyze boards.jsonl --resume --csv new.csv", "another command"),
         ("prove changed.jsonl --resume", "line 3"),
         ("prove short.jsonl --resume", "more lines"),
+        ("prove mistyped.jsonl --overwrite", "there is no mistyped.jsonl"),
+        ("prove . --overwrite --csv boards.jsonl", "among the inputs"),
         ("prove out --overwrite", "must differ"),
         ("prove boards.jsonl --overwrite --csv no/folder.csv", "cannot write"),
     ],
@@ -181,3 +184,32 @@ def test_a_terminal_gets_a_progress_bar(boards, tmp_path):
                 shown += data
     assert b"5/5" in shown or b"5/?" in shown
     assert b"5 boards: 5 ok" in shown
+
+
+def test_the_summary_of_another_batch_is_kept(gridproof_command, boards):
+    boards(3)
+    gridproof_command("prove boards.jsonl --output a --csv a.csv")
+    gridproof_command("prove b.txt --output b", b_txt="1H")
+    before = Path("a.csv").read_bytes()
+    for output in ("b", "new"):
+        assert "another batch" in gridproof_command(f"prove b.txt --output {output} --csv a.csv --resume").err
+    assert Path("a.csv").read_bytes() == before
+
+
+def test_standard_input_is_not_overwritten(boards):
+    before = (path := boards(2)).read_bytes()
+    with path.open() as file:
+        done = subprocess.run(
+            [*COMMAND, "prove", "-", "--output", path, "--overwrite"], stdin=file, capture_output=True
+        )
+    assert (done.returncode, path.read_bytes()) == (2, before)
+
+
+def test_resuming_needs_the_earlier_certificates_and_verify_does_not_read_them_as_boards(gridproof_command):
+    gridproof_command("prove . --output o --certificate one", a_txt="1H")
+    assert (
+        "lacks the certificates"
+        in gridproof_command("prove ./a.txt --output o --certificate two --resume").err
+    )
+    Path("o").unlink()
+    assert gridproof_command("verify . --certificate one").status == 0

@@ -105,3 +105,10 @@ def test_a_script_needs_no_main_guard_and_may_leave_early(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=100)
     assert (done.returncode, done.stdout, done.stderr) == (0, "once\n('.M',)\n", "")
+
+
+def test_results_before_a_failing_input_still_arrive():
+    results = run(1 // (5 - item) for item in range(9))
+    assert list(islice(results, 5)) == [0, 0, 0, 0, 1]
+    with pytest.raises(ZeroDivisionError):
+        next(results)

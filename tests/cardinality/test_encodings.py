@@ -1,9 +1,10 @@
-from itertools import product
+import random
+from itertools import combinations, product
 
 import pytest
 from pysat.solvers import Minicard
 
-from gridproof_encodings import ENCODINGS, Formula, FormulaTooLarge, count_in_unary
+from gridproof_encodings import ENCODINGS, Encoding, Formula, FormulaTooLarge, count_in_unary, propagation
 
 
 def solver_for(formula):
@@ -52,3 +53,29 @@ def test_a_huge_constraint_is_refused_before_it_is_built():
     with pytest.raises(FormulaTooLarge):
         ENCODINGS["direct"].exactly(formula, range(1, 40_001), 8_000)
     assert not formula.clauses
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_which_encodings_are_propagation_complete(name):
+    weak = ("mtotalizer", "kmtotalizer", "adder")
+    assert propagation(ENCODINGS[name]) == ("incomplete" if name in weak else "complete")
+
+
+def test_an_encoding_that_finds_only_conflicts_is_told_apart():
+    def build(formula, literals, bound):
+        for chosen in combinations(literals, bound + 1):
+            spare = formula.new_variable()
+            formula.clauses += ([sign * spare, *(-each for each in chosen)] for sign in (1, -1))
+
+    assert propagation(Encoding("split", build)) == "conflicts only"
+
+
+@pytest.mark.parametrize("name", [name for name in ENCODINGS if name not in ("direct", "native")])
+def test_larger_bounds_hold_at_their_edge_and_are_about_as_large_as_estimated(name):
+    literals, formula = [variable if variable % 3 else -variable for variable in range(2, 152)], Formula(160)
+    ENCODINGS[name].at_most(formula, literals, 40)
+    assert 0.5 < len(formula.clauses) / ENCODINGS[name].estimate(150, 40) < 2
+    with solver_for(formula) as solver:
+        for true in (40, 41):
+            chosen = set(random.Random(true).sample(literals, true))
+            assert solver.solve([each if each in chosen else -each for each in literals]) == (true == 40)

@@ -46,7 +46,7 @@ def test_every_command_reports_the_conflict(gridproof_command):
         conflict = gridproof_command(f"{command} a.mine --mines 2 --json", a_mine=CORNER).records[0][
             "conflict"
         ]
-        assert conflict.pop("text").endswith("The clues allow a total of 4 to 11.")
+        assert conflict.pop("text").endswith("A total of 4 to 11 would fit.")
         assert conflict == {
             "clues": [[1, 0]],
             "uses_count": True,

@@ -149,7 +149,7 @@ def test_bad_options(options):
 
 
 def test_a_huge_total_is_inconsistent():
-    with pytest.raises(Inconsistent, match="room for at most 2 mines"):
+    with pytest.raises(Inconsistent, match="too high"):
         probabilities(Position(["H1HH"], 10**30))
 
 

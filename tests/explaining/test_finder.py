@@ -101,6 +101,8 @@ def test_bad_arguments():
         finder.is_safe_to_reveal(-1, 0)
     with pytest.raises(BoardError, match="shows 0 to 8"):
         finder.open_cell(3, 3, "F")
+    with pytest.raises(BoardError, match="already open"):
+        finder.open_cell(0, 1, 3)
     with pytest.raises(OptionError):
         finder.flag_mines(80)
 

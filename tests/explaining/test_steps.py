@@ -275,3 +275,13 @@ def test_of_a_long_way_to_a_safe_cell_only_the_end_is_told(monkeypatch):
     monkeypatch.setattr("gridproof.analysis.analysis._FEW", 1)
     reasons = analyze(Position(["1H1H"], 1)).first_reasons
     assert (reasons.skipped, reasons.earlier, reasons.steps[0].safe) == (1, {(0, 1): True}, ((0, 3),))
+
+
+def test_a_step_that_is_cut_down_still_names_all_that_its_arithmetic_counts():
+    step = explain(Position(["H2H"]), (0, 0)).steps[0]
+    assert step.text.endswith("with only 2 cells left for them, (0, 0) and (0, 2). So (0, 0) is a mine.")
+
+
+def test_a_pattern_says_when_any_of_its_clues_is_reduced():
+    steps = explain(Position(["HHHHH", "S122S", "SSSSF"])).steps
+    assert steps[0].text.endswith("1-2-1 pattern, once known mines are subtracted.")

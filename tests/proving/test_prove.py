@@ -47,9 +47,9 @@ def test_flags_are_trusted_or_checked():
     [
         (["4H", "HH"], None, "the 4 at row 0, column 0 touches only 3 cells"),
         (["0H1"], None, "cannot be met together with the clues around it"),
-        (["1HHH", "HHHH"], 0, "the total is 0, but the board needs at least 1 mine"),
-        (["1HHH", "HHHH"], 6, "the total is 6, but the board has room for at most 5 mines"),
-        (["HH"], 10**30, "room for at most 2 mines"),
+        (["1HHH", "HHHH"], 0, "the total of 0 is too low"),
+        (["1HHH", "HHHH"], 6, "the total of 6 is too high"),
+        (["HH"], 10**30, "too high"),
     ],
 )
 def test_an_inconsistent_board_is_refused_with_the_cause(rows, mines, cause):

@@ -61,7 +61,7 @@ def cactus(ranking: Ranking) -> Figure:
 def scatter(ranking: Ranking, baseline: Score) -> Figure:
     """Each configuration against the baseline. A board that is not solved sits on the edge."""
     others = [score for score in ranking.scores if score is not baseline]
-    columns = min(len(others), 3 if len(others) in (5, 6, 9) else 4)
+    columns = 2 if len(others) == 4 else min(len(others), 3)
     figure, panels = _panels(len(others), columns, min(_WIDTH / columns, 3.0))
     edge = 2 * ranking.time_limit
     least = min((run["seconds"] for run in ranking.best.solved), default=edge / 100) / 2
@@ -78,7 +78,7 @@ def scatter(ranking: Ranking, baseline: Score) -> Figure:
             )
             axes.plot(xs, ys, linestyle="none", alpha=0.7, clip_on=False, **style)
         axes.plot([least, edge], [least, edge], color="grey", linewidth=0.7)
-        _logarithmic(axes, "xy", ticks=4)
+        _logarithmic(axes, "xy", ticks=3 if columns > 2 else 9)
         axes.set(xlim=(least, edge), ylim=(least, edge), ylabel=f"{score.label} (s)", aspect="equal")
     figure.supxlabel(f"{baseline.label} (s)", fontsize=8)
     _legend(
@@ -95,7 +95,10 @@ def growth(ranking: Ranking, measure: Callable[[Record], float | None], label: s
     styles = _styles(ranking)
     for axes, family in zip(panels, ranking.families, strict=True):
         sizes = grouped((run for run in ranking.best.runs if run["family"] == family), cells)
-        for score in ranking.scores:
+        for rank, score in enumerate(ranking.scores):
+            aside = 1.3 ** (
+                (rank + 0.5) / len(ranking.scores) - 0.5
+            )  # so that the bars do not hide one another
             groups = grouped((run for run in score.runs if run["family"] == family), cells)
             values = {
                 size: [measure(run) or 0 for run in runs]
@@ -104,10 +107,14 @@ def growth(ranking: Ranking, measure: Callable[[Record], float | None], label: s
             }
             values = {size: each for size, each in values.items() if median(each) > 0}
             middles = [median(each) for each in values.values()]
-            axes.plot(list(values), middles, **styles[score.label])
+            axes.plot([size * aside for size in values], middles, **styles[score.label])
             lows = [min(value for value in each if value) for each in values.values()]
             axes.vlines(
-                list(values), lows, list(map(max, values.values())), styles[score.label]["color"], alpha=0.5
+                [size * aside for size in values],
+                lows,
+                list(map(max, values.values())),
+                styles[score.label]["color"],
+                alpha=0.5,
             )
         axes.set_xscale("log")
         axes.set(title=family, xlabel="Cells", xlim=(min(sizes) / 1.5, max(sizes) * 1.5))

@@ -24,7 +24,7 @@ from gridproof.shape import Cell, checked_cell
 from gridproof.sheet import Sheet
 
 _GIVEN = {
-    "F": "is flagged, and flags are taken on trust; --flags check tests them",
+    "F": "is flagged, and flags are taken on trust",
     "M": "is given as a mine",
     "S": "is given as safe",
 }

@@ -4,24 +4,31 @@ import json
 import os
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridproof.batch.jobs import Job, patience
 from gridproof.batch.runner import Work, Workers
 from gridproof.batch.store import Store
 from gridproof.batch.table import Table, row_of
+from gridproof.certificates.claims import CLAIMS
 from gridproof.errors import OptionError
 from gridproof.formats.boards import Kind
 from gridproof.formats.entry import Unread
+from gridproof.formats.links import is_link
 from gridproof.formats.sources import unread
 from gridproof.outcomes import Outcome
+
+_OUR_STARTS = (b'{"version": 1, "digest"', b"\xef\xbb\xbfboard,id,status")
 
 
 @dataclass(frozen=True)
 class Files:
-    """Where results go: JSON Lines, a CSV summary, and a folder of certificates."""
+    """Where results go: JSON Lines, a CSV summary, and a folder of certificates. None is read as input."""
 
     output: str | None = None
     csv: str | None = None
@@ -84,8 +91,30 @@ class Batch:
         self._written = frozenset(written)
         if files.resume and (files.overwrite or not files.output):
             raise OptionError("--resume needs the --output to go on with, and cannot go with --overwrite")
-        if len(self._written) < len(written) or self._written & set(map(os.path.realpath, sources)):
+        files_in = {os.path.realpath(source) for source in sources}
+        if len(self._written) < len(written) or self._written & files_in:
             raise OptionError("each place for results must differ from the others and from the inputs")
+        if files.overwrite:
+            self._check_overwrite()
+
+    def _check_overwrite(self) -> None:
+        """A slip must cost neither the input, nor the earlier results for nothing."""
+        targets = [
+            Path(path).resolve()
+            for path in (self._files.output, self._files.csv)
+            if path and os.path.isfile(path)
+        ]
+        for target, source in product(targets, self._sources):
+            if source == "-":
+                with suppress(OSError):
+                    if os.path.samestat(os.fstat(0), target.stat()):
+                        raise OptionError(f"{target} is the input, so it cannot take the results")
+            elif not (os.path.exists(source) or is_link(source)):
+                raise OptionError(f"there is no {source}, so {target.name} is left as it is")
+            elif target.is_relative_to(Path(source).resolve()):
+                with target.open("rb") as file:
+                    if not file.read(64).startswith(_OUR_STARTS):
+                        raise OptionError(f"{target} is among the inputs and holds no results, so it is kept")
 
     def count_boards(self) -> int | None:
         """By reading the sources through; None if one of them can be read only once."""
@@ -100,11 +129,21 @@ class Batch:
         job, files, boards = self._job, self._files, self._boards()
         with ExitStack() as stack:
             store, table = self._open(stack, boards)
+
+            @cache
+            def start() -> None:
+                """Only now, with the input read and the workers reached, is anything replaced."""
+                if store:
+                    store.start()
+                if table:
+                    table.start()
+
             answerer = _Answerer(job, lines or bool(store), bool(table), outcomes)
             work = Work(
                 answerer, answerer.lost, lambda item: item.size, patience(job.options.get("time_limit"))
             )
             for answer in stack.enter_context(closing(self._workers.run(work, boards))):
+                start()
                 if answer.certificate:
                     answer.certificate.write(files.certificates)
                 if store:
@@ -113,12 +152,13 @@ class Batch:
                     table.write(answer.row)
                 self.statuses[answer.status] += 1
                 yield answer
+            start()
 
     def _boards(self) -> Iterator[Unread[Any]]:
         return (item for source in self._sources for item in unread(source, self._kind, self._written))
 
     def _open(self, stack: ExitStack, boards: Iterator[Unread[Any]]) -> tuple[Store | None, Table | None]:
-        """No file loses anything until all have been checked."""
+        """Check the files, and take the boards that they have answered. No file is changed yet."""
         job, files, store, table = self._job, self._files, None, None
         if files.csv:
             table = stack.enter_context(closing(Table(files.csv, job.name, files.resume, files.overwrite)))
@@ -130,11 +170,13 @@ class Batch:
         if files.output:
             store = stack.enter_context(closing(Store(files.output, files.resume, files.overwrite)))
             for record in store.answered(boards, lambda item: job.digest(item.read()), job.options):
+                name = record.get("certificate")
+                if name and not os.path.exists(f"{files.certificates}/{name}{CLAIMS}"):
+                    raise store.refusal(f"{files.certificates} lacks the certificates of its boards")
                 self.statuses[record["status"]] += 1
                 self.resumed += 1
                 if table:
                     table.write(row_of(record, job.name))
-            store.start()
         if table:
-            table.start()
+            table.check()
         return store, table

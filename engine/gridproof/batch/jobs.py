@@ -1,6 +1,7 @@
 """Each command's work on one board, with the record that it makes. Jobs pickle, and import late."""
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -88,7 +89,12 @@ def sample_job(options: Record) -> Job:
 def verify_job(folder: str) -> Job:
     from gridproof.certificates.checking import verify
 
-    return Job("verify", {"certificate": folder}, partial(verify, folder=folder), records.verify_fields)
+    return Job(
+        "verify",
+        {"certificate": folder},
+        partial(verify, folder=os.path.abspath(folder)),
+        records.verify_fields,
+    )
 
 
 def capture_job(method: str) -> Job:

@@ -75,6 +75,7 @@ class _Run(Generic[T, R]):
     def __init__(self, work: Work[T, R], pool: Pool) -> None:
         self._work, self._pool = work, pool
         self._chunk_items = 1
+        self._fault: Exception | None = None
 
     def results(self, items: Iterator[T]) -> Iterator[R]:
         waiting: deque[tuple[list[T], Ticket]] = deque()
@@ -84,14 +85,21 @@ class _Run(Generic[T, R]):
                 yield from self._collect(*waiting.popleft())
         while waiting:
             yield from self._collect(*waiting.popleft())
+        if self._fault:
+            raise self._fault
 
     def _take(self, items: Iterator[T]) -> list[T]:
-        chunk, size = [], 0
-        for item in items:
-            chunk.append(item)
-            size += self._work.size(item)
-            if len(chunk) >= self._chunk_items or size >= _MOST_SIZE:
+        """If the items raise, the results of those before are still given first."""
+        chunk: list[T] = []
+        size = 0
+        while not self._fault and len(chunk) < self._chunk_items and size < _MOST_SIZE:
+            try:
+                chunk.append(next(items))
+                size += self._work.size(chunk[-1])
+            except StopIteration:
                 break
+            except Exception as error:
+                self._fault = error
         return chunk
 
     def _submit(self, chunk: list[T]) -> Ticket:

@@ -58,18 +58,29 @@ class Table:
             if special
             else os.path.join(os.path.dirname(self._path), f".{os.path.basename(self._path)}.draft")
         )
-        self._boards = 0
+        self._boards, self._given, self._replaces_own = 0, path, False
         try:
             if os.path.isfile(path) and os.path.getsize(path) and not overwrite:
                 with open(path, encoding="utf-8-sig", errors="replace") as earlier:
                     if not (resume and earlier.readline(1000).strip() == ",".join(header)):
                         raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+                self._replaces_own = True
             # With a byte-order mark, Excel reads the file as UTF-8.
             self._file = open(self._draft or path, "w", encoding="utf-8-sig", newline="")  # noqa: SIM115
         except OSError as error:
             raise OptionError(f"cannot write to {path}: {error.strerror}") from None
         self._writer = csv.writer(self._file)
         self._writer.writerow(header)
+
+    def check(self) -> None:
+        """With the resumed rows written: refuse to replace the summary of another batch."""
+        if self._draft and self._replaces_own:
+            self._file.flush()
+            with open(self._draft, "rb") as ours, open(self._path, "rb") as earlier:
+                same = all(one.startswith(other) for one, other in zip(ours, earlier, strict=False))
+                earlier.seek(0)
+                if not same or (not self._boards and earlier.readline() and earlier.readline()):
+                    raise OptionError(f"{self._given} sums up another batch. Name another file, or remove it")
 
     def start(self) -> None:
         if self._draft:

@@ -26,7 +26,6 @@ from gridproof.wording import uncovered
 
 MOST_CONFLICTS = 100_000
 """For a proof with the total. Each conflict is a line that the checker has to replay."""
-_TOTAL_SHARE = 0.7  # of the time that is left; the rest is kept for a proof from the clues alone
 
 
 @dataclass(frozen=True)
@@ -78,18 +77,21 @@ def _certificate(
     board = Board(plain)
     for claims in _candidates(plain, verdicts, options, deadline):
         try:
-            formula = Cnf(claims, board)
-            limits = (deadline.part(_TOTAL_SHARE), MOST_CONFLICTS) if claims.bounds else (deadline, inf)
-            proof = drat_proof(formula.clauses, *limits)
+            if claims.bounds:
+                deadline.check()
+                proof = drat_proof((formula := Cnf(claims, board)).clauses, deadline, MOST_CONFLICTS)
+            else:  # with the limit afresh, as a proof with the total may have used it up
+                proof = drat_proof((formula := Cnf(claims, board)).clauses, Deadline(options.time_limit), inf)
         except (TooLarge, Unfinished):
-            deadline.check()
+            if not claims.bounds:
+                raise
             continue
         if proof is not None:
             files |= {FORMULA: formula.to_dimacs(), PROOF: proof, CLAIMS: claims.to_json()}
             name, message = stem(position), uncovered(claims.uncertified) if claims.uncertified else None
             named = {name + suffix: text for suffix, text in files.items()}
             return Certificate(name, named, claims.uncertified, message)
-    raise Unfinished("no proof was found within the limits on its size")
+    raise Unfinished("no proof was found within the limits")
 
 
 def _candidates(

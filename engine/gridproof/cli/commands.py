@@ -100,16 +100,17 @@ def explain(cell: Cell | None, **choices: Any) -> int:
 @options.position_input
 @click.option(
     "--certificate",
-    "folder",
+    "certificates",
     type=click.Path(exists=True, file_okay=False),
     required=True,
     metavar="DIR",
     help="Where prove --certificate wrote them.",
 )
 @options.output
-def verify(folder: str, **choices: Any) -> int:
+def verify(**choices: Any) -> int:
     """Check the certificates of these boards, without calling the prover."""
-    return _Run(choices)(jobs.verify_job(folder), "verification")
+    job = jobs.verify_job(choices["certificates"])
+    return _Run(choices)(job, "verification")
 
 
 @click.command()

@@ -137,7 +137,9 @@ encodings = _group(
     click.option(
         "--total-encoding",
         metavar="NAME",
-        help=f"Of the total alone.  [default: {known.DEFAULT_TOTAL_ENCODING}]",
+        help="Of the total alone.  [default: {lazy}; for a full count, {full}]".format_map(
+            known.DEFAULT_TOTAL_ENCODINGS
+        ),
     ),
     click.option(
         "--order",

@@ -22,7 +22,13 @@ class _Bar(Progress):
 @contextmanager
 def progress_bar(done: Callable[[], int], total: Callable[[], int | None], unit: str) -> Iterator[None]:
     """`total` is called in the background; until it gives a number, the bar has no end."""
-    columns = BarColumn(), MofNCompleteColumn(), unit, TimeElapsedColumn(), TimeRemainingColumn()
+    columns = (
+        BarColumn(bar_width=None),
+        MofNCompleteColumn(),
+        unit,
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+    )
     console = Console(stderr=True, highlight=False, markup=False, emoji=False)
     bar = _Bar(*columns, console=console, transient=True, refresh_per_second=4, redirect_stdout=False)
     bar.done = done

@@ -53,7 +53,7 @@ def tell_count(clues: Sequence[Clue], facts: Facts, known: Knowledge, tallies: T
 def tell_conflict(clues: Sequence[Clue], known: Knowledge, tallies: Tallies) -> str:
     """Why these clues rule out the total."""
     if known.left < 0:
-        return f"The total is {known.total:,}, but {counted(known.mines, 'cell')} are marked as mines."
+        return f"The total is {known.total:,}, but the board has {counted(known.mines, 'marked mine')}."
     if not clues:
         return f"{_opening(known)} They do not fit."
     return f"{_opening(known)} {_failure(clues, known.left, known.unknown, tallies)}"
@@ -85,7 +85,7 @@ def _failure(clues: Sequence[Clue], left: int, unknown: int, tallies: Tallies) -
         else "No other cell is left"
     )
     if (room := _sum(groups, highest) + outside) < left:
-        return f"{_at_most(groups)} {others}, so there is room for only {room:,} of the {left:,}.".lstrip()
+        return f"{_at_most(groups)} {others}, so {left:,} cannot fit: there is room for {room:,}.".lstrip()
     choices = [f"{_holds(group)} {numbers(tally.counts)}" for group, tally in groups]
     return (
         f"{phrases.sentence(joined(choices, _MOST_GROUPS, 'more group', ';'))} {others}. "
@@ -132,10 +132,10 @@ def _bounds(groups: _Groups, end: Callable[[int], int], bound: str) -> str:
         return ""
     shown, rest = groups[:_MOST_GROUPS], groups[_MOST_GROUPS:]
     terms = [end(tally.counts) for _, tally in shown]
-    parts = [
-        f"{_holds(group)} {f'{bound} ' if tally.counts & tally.counts - 1 else ''}{term:,}{_why(group, term)}"
-        for (group, tally), term in zip(shown, terms, strict=True)
-    ]
+    parts = []
+    for (group, tally), term in zip(shown, terms, strict=True):
+        varies = lowest(tally.counts) != highest(tally.counts)
+        parts.append(f"{_holds(group)} {f'{bound} ' if varies else ''}{_mines(term)}{_why(group, term)}")
     if rest:
         terms.append(_sum(rest, end))
         others = counted(sum(len(group) for group, _ in rest), "clue")
@@ -147,9 +147,13 @@ def _bounds(groups: _Groups, end: Callable[[int], int], bound: str) -> str:
     return f"{text} These share no unknown cell, so their mines add up: {addition} = {sum(terms):,}."
 
 
+def _mines(number: int) -> str:
+    return counted(number, "mine") if number else "no mine"
+
+
 def _why(group: list[Clue], mines: int) -> str:
     """An aside that lets a reader check a small group's count."""
-    if len(group) == 1:
+    if len(group) == 1 or not any(clue.need for clue in group):
         return ""
     if len(group) == 2:
         first, second = (clue.need for clue in group)
@@ -178,4 +182,4 @@ def _ways(group: list[Clue]) -> Iterator[list[Cell]]:
 def _holds(group: list[Clue]) -> str:
     if len(group) > 1:
         return f"{phrases.clues(group)} together take"
-    return f"{phrases.the(group[0])} {'takes' if group[0].need == group[0].number else 'still takes'}"
+    return f"{phrases.the(group[0])} {'still takes' if 0 < group[0].need < group[0].number else 'takes'}"

@@ -21,7 +21,7 @@ from gridproof.proving.prover import prove_sheet
 from gridproof.shape import Cell, cells_marked
 from gridproof.sheet import Sheet
 from gridproof.sums import runs
-from gridproof.wording import numbers
+from gridproof.wording import fitting
 
 _MOST_STARTS = 8  # clues of the first conflict from which a smaller one is sought
 
@@ -67,8 +67,8 @@ def _search(position: Position, flags: str, known: Knowledge, deadline: Deadline
     text = tell_conflict([known.clue(at) for at in places], known, tallies)
     if totals is None:
         return Conflict(tuple(places), True, minimal, text)
-    text += f" The clues allow a total of {numbers(totals)}."
-    return Conflict(tuple(places), True, minimal, text, tuple(runs(totals)))
+    ranges = tuple(runs(totals))
+    return Conflict(tuple(places), True, minimal, f"{text} {phrases.sentence(fitting(ranges))}", ranges)
 
 
 def _smallest_near(starts: tuple[Cell, ...], known: Knowledge, deadline: Deadline) -> list[Clue]:

@@ -4,13 +4,13 @@ from gridproof.explaining.clues import Clue
 from gridproof.explaining.knowledge import Knowledge
 
 
-def pattern_of(more: Clue, less: Clue, known: Knowledge) -> str | None:
-    """1-1, 1-2, or the longer 1-2-1 or 1-2-2-1 that starts with this pair; None if it has no name."""
+def pattern_of(more: Clue, less: Clue, known: Knowledge) -> tuple[str | None, list[Clue]]:
+    """1-1, 1-2, or the longer 1-2-1 or 1-2-2-1 that starts with this pair, or None; and its clues."""
     step = more.at[0] - less.at[0], more.at[1] - less.at[1]
     if abs(step[0]) + abs(step[1]) != 1 or less.need != 1 or more.need > 2:
-        return None
+        return None, []
     if more.need == 1:
-        return "1-1"
+        return "1-1", [less, more]
     line = [less, more]
     for name in ("1-2-1", "1-2-2-1"):
         row, column = line[-1].at[0] + step[0], line[-1].at[1] + step[1]
@@ -20,10 +20,10 @@ def pattern_of(more: Clue, less: Clue, known: Knowledge) -> str | None:
         if not _along_a_wall(line, across=abs(step[0])):
             break
         if line[-1].need == 1:
-            return name
+            return name, line
         if line[-1].need != 2:
             break
-    return "1-2"
+    return "1-2", line[:2]
 
 
 def _along_a_wall(line: list[Clue], across: int) -> bool:

@@ -49,12 +49,14 @@ def needs(clue: Clue) -> str:
     return f"{the(clue)} has {counted(found, 'mine')} already and needs {clue.need} more"
 
 
-def one_clue(clue: Clue) -> str:
-    """Why a clue settles its cells."""
+def one_clue(clue: Clue, facts: Mapping[Cell, bool]) -> str:
+    """Why a clue gives these facts, which may be only some of those that it shows."""
     if clue.need:
         room = f"only {counted(len(clue.cells), 'cell')}"
         them = "it" if clue.need == 1 else "them"
-        return f"{needs(clue)}, with {room} left for {them}"
+        return f"{needs(clue)}, with {room} left for {them}" + (
+            f", {cells(clue.cells)}" if len(facts) < clue.need else ""
+        )
     if not clue.number:
         return f"{the(clue)} touches no mine"
     return f"{the(clue)} already has {'its mine' if clue.number == 1 else f'its {clue.number} mines'}"
@@ -80,7 +82,9 @@ def two_clues(more: Clue, less: Clue, facts: Mapping[Cell, bool]) -> str:
             f"{touches} of those cells too, so it gets {them} there and can take no other. So {stated(safe)}."
         )
     text = f"{_sharing(more, less)} has just {counted(len(own), 'other cell')}"
-    text += f". So {stated(mined)}." if mined else f", {cells(own)}."
+    if len(mined) < len(own):
+        text += f", {cells(own)}"
+    text += f". So {stated(mined)}." if mined else "."
     if safe:
         text += (
             f" The shared cells must then hold {counted(less.need, 'mine')}, all that {the(less)} needs. "

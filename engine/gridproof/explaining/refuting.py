@@ -107,7 +107,7 @@ class _Teller:
 def _told(move: _Move, facts: Facts) -> str:
     if len(move.clues) == 2:
         return phrases.two_clues(move.clues[0], move.clues[1], facts)
-    return phrases.sentence(f"{phrases.one_clue(move.clues[0])}, so {phrases.stated(facts)}")
+    return phrases.sentence(f"{phrases.one_clue(move.clues[0], facts)}, so {phrases.stated(facts)}")
 
 
 def _failure(move: _Move, then: bool) -> str:

@@ -41,8 +41,8 @@ def narrate(
         elif len(clues) == 1:
             text = _from_one(clues[0], facts, known)
         elif len(clues) == 2 and facts.items() <= two_clue_rule(*clues).items():
-            pattern = pattern_of(clues[0], clues[1], known)
-            text = phrases.two_clues(clues[0], clues[1], facts) + _named(pattern, clues)
+            pattern, line = pattern_of(clues[0], clues[1], known)
+            text = phrases.two_clues(clues[0], clues[1], facts) + _named(pattern, line)
         else:
             text = "\n".join(
                 _by_refutation(clues, cell, mined, deadline) for cell, mined in sorted(facts.items())
@@ -56,7 +56,7 @@ def narrate(
 
 def _from_one(clue: Clue, facts: Facts, known: Knowledge) -> str:
     where = f", at {phrases.cells(known.around(clue.at, 'M'))}" if clue.number and not clue.need else ""
-    return f"{phrases.sentence(phrases.one_clue(clue) + where)} So {phrases.stated(facts)}."
+    return f"{phrases.sentence(phrases.one_clue(clue, facts) + where)} So {phrases.stated(facts)}."
 
 
 def _by_refutation(clues: list[Clue], cell: Cell, mined: bool, deadline: Deadline) -> str:

@@ -12,7 +12,7 @@ BACKENDS = ("sat", "csp")
 COUNT_MODES = ("lazy", "full")
 ORDERS = ("component", "row", "shuffled")
 DEFAULT_SOLVER = "minicard"
-DEFAULT_TOTAL_ENCODING = "kmtotalizer"
+DEFAULT_TOTAL_ENCODINGS = {"lazy": "kmtotalizer", "full": "mtotalizer"}  # as docs/study.md finds
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def resolve(
     if backend == "sat":
         solver = solver or DEFAULT_SOLVER
         clue_encoding = clue_encoding or ("native" if solver in NATIVE_SOLVERS else "direct")
-        total_encoding = total_encoding or DEFAULT_TOTAL_ENCODING
+        total_encoding = total_encoding or DEFAULT_TOTAL_ENCODINGS[count]
         check_choice("order", order := order or ORDERS[0], ORDERS)
         _check_pairing(solver, clue_encoding)
         _check_pairing(solver, total_encoding)

@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+
+from gridproof import OptionError, Position, prove, prove_many
+from gridproof_encodings import FaultyEncoding, Formula, FormulaTooLarge, UnknownEncoding, find_encoding
+
+LADDER = str(Path(__file__).parents[2] / "examples" / "ladder.py")
+POSITION = Position(["12HHH", "3HHHH", "HHHHH"], 4)
+HEAD = "from gridproof_encodings import *\ngood = ENCODINGS['bdd'].at_most\ndef at_most(f, literals, k): "
+
+
+def test_the_example_proves_here_and_in_a_worker():
+    options = {"encoding": LADDER, "count": "full", "presolve": False}
+    (there,) = prove_many([POSITION], jobs=1, **options)
+    assert there.rows == prove(POSITION, **options).rows == prove(POSITION).rows
+
+
+def test_without_an_estimate_a_huge_formula_is_still_refused_and_a_modest_one_is_not():
+    with pytest.raises(FormulaTooLarge):
+        find_encoding(LADDER).at_most(Formula(40_000), range(1, 40_001), 8_000)
+    find_encoding(LADDER).at_most(formula := Formula(40_000), range(1, 40_001), 1)
+    assert formula.clauses
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("good(f, literals, k + 1)", "admits"),
+        ("good(f, literals, k - 1)", "refuses"),
+        ("good(f, list(map(abs, literals)), k)", "is wrong"),
+        ("good(f, literals, k - (len(literals) > 20))", "of 21 literals"),
+        ("good(f, literals, k); f.clauses.append([1])", "new_variable"),
+        ("good(f, literals, k); f.clauses.append([f.variables + 1])", "new_variable"),
+        ("f.at_mosts.append((literals, k))", "not marked as native"),
+        ("1 / 0", "raises ZeroDivisionError"),
+    ],
+)
+def test_a_wrong_encoding_is_refused_before_it_proves_anything(tmp_path, body, words):
+    (path := tmp_path / "wrong.py").write_text(HEAD + body)
+    with pytest.raises(FaultyEncoding, match=words):
+        find_encoding(str(path))
+    with pytest.raises(OptionError, match=words):
+        prove(POSITION, encoding=str(path))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("no.py", "cannot load"), (f"{LADDER}:no", "must be"), ("no", "adder, bdd")]
+)
+def test_an_encoding_that_is_not_there(name, words):
+    with pytest.raises(UnknownEncoding, match=words):
+        find_encoding(name)
+
+
+def test_an_entry_point(tmp_path, monkeypatch):
+    (tmp_path / "their_module.py").write_text(HEAD + "good(f, literals, k)")
+    (info := tmp_path / "theirs-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: theirs\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[gridproof.encodings]\ntheirs = their_module:at_most\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert prove(POSITION, encoding="theirs", count="full").rows == prove(POSITION).rows
