@@ -3,14 +3,21 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any, TypeVar
 
 import click
 from rich.console import Console
 
-from gridproof import OptionError, __version__
+from gridproof import OptionError, Unfinished, __version__
+from gridproof.batch.runner import Workers
+from gridproof.cli import options
+from gridproof.cli.progress import progress_bar
 from gridproof.limits import MAX_CELLS
+from gridproof.playing.deals import RULES, Size
+from gridproof.playing.players import player_for
+from gridproof.playing.selfplay import Series
 from gridproof_bench.batches import batch_figures
 from gridproof_bench.cases import Case, cases
 from gridproof_bench.contests import Contest, contests
@@ -22,9 +29,10 @@ from gridproof_bench.machine import this_machine
 from gridproof_bench.measure import Failed
 from gridproof_bench.peers import Standing, run_contest
 from gridproof_bench.reasons import reason_figures
-from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers
+from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
+from gridproof_bench.winrates import INGREDIENTS, WinRate, board_figures, win_rates
 
-Record = TypeVar("Record", Result, Standing, Accuracy, Figure)
+Record = TypeVar("Record", Result, Standing, Accuracy, Figure, WinRate)
 Step = TypeVar("Step", Case, Contest)
 
 _INTERRUPTED = 130
@@ -49,7 +57,7 @@ class _Commands(click.Group):
             ctx.exit(_INTERRUPTED)
         except OptionError as error:
             raise click.UsageError(str(error)) from None
-        except (Failed, OSError) as error:
+        except (Failed, OSError, Unfinished) as error:
             raise click.ClickException(str(error)) from None
 
 
@@ -136,6 +144,47 @@ def batch(seed: int, size: int, boards: int, as_json: bool) -> None:
     _report(batch_figures(seed, size, boards), print_figures, as_json, seed=seed, size=size)
 
 
+@main.command()
+@_seed
+@click.option("--board", default="expert", metavar="SIZE", help="WIDTHxHEIGHTxMINES, or a preset.")
+@click.option("--rule", type=click.Choice(RULES), default="classic")
+@click.option("--games", type=click.IntRange(1), default=2000, help="For each strategy.")
+@click.option("--strategy", "names", multiple=True, metavar="NAME", help="Compare these instead. Repeatable.")
+@options.workers
+@_json
+def winrate(
+    seed: int, board: str, rule: str, games: int, names: tuple[str, ...], as_json: bool, **workers: Any
+) -> None:
+    """Compare strategies on the same deals: by default, one more ingredient at a time."""
+    for name in names:
+        player_for(name)
+    strategies, done = {name: name for name in names} or INGREDIENTS, [0]
+    series = Series(Size.parse(board), rule, seed)
+
+    def tick() -> None:
+        done[0] += 1
+
+    rates = win_rates(series, strategies, games, Workers(**workers), tick)
+    shown = sys.stderr.isatty() and not as_json
+    with progress_bar(lambda: done[0], lambda: games * len(strategies), "games") if shown else nullcontext():
+        arriving = list(rates) if shown else rates
+    _report(arriving, print_win_rates, as_json, seed=seed, board=str(series.size), rule=rule)
+
+
+@main.command()
+@_seed
+@_size
+@click.option("--boards", type=click.IntRange(1), default=200, help="How many expert boards to make.")
+@click.option("--mines", type=click.IntRange(1, 5), default=4, help="Search 5x5 with up to this many.")
+@_json
+def boards(seed: int, size: int, boards: int, mines: int, as_json: bool) -> None:
+    """Time no-guess boards, and the exhaustive search of 5x5.
+
+    Exits with 1 on a miss.
+    """
+    _report(board_figures(seed, size, boards, mines), print_figures, as_json, seed=seed, size=size)
+
+
 def _announced(steps: Sequence[Step]) -> Iterator[Step]:
     """Show progress on a terminal, in plain lines: a spinner's thread would compete with what is timed."""
     for number, step in enumerate(steps, start=1):
@@ -148,7 +197,7 @@ def _report(
     arriving: Iterable[Record],
     print_table: Callable[[Console, Sequence[Record]], None],
     as_json: bool,
-    **settings: int,
+    **settings: int | str,
 ) -> None:
     """Print the records, in JSON as each arrives or else as a table at the end, and exit."""
     machine = this_machine()

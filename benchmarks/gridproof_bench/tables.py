@@ -11,6 +11,7 @@ from gridproof_bench.estimates import Accuracy
 from gridproof_bench.figures import Figure
 from gridproof_bench.limit import Result
 from gridproof_bench.peers import Standing
+from gridproof_bench.winrates import WinRate
 
 
 def print_limit(console: Console, results: Sequence[Result]) -> None:
@@ -68,6 +69,23 @@ def print_figures(console: Console, figures: Sequence[Figure]) -> None:
         grade = _outcome("ok" if each.passed else "miss", each.passed) if graded else ""
         table.add_row(each.name, number(each.value, 2 if each.value < 100 else 0), each.unit, target, grade)
     print_table(console, table, [])
+
+
+def print_win_rates(console: Console, rates: Sequence[WinRate]) -> None:
+    table = new_table("Strategy", numbers=("Won", "95% interval", "Gain", "Games/CPU-s"), last=())
+    for each in rates:
+        low, high = each.interval
+        gain = (
+            ""
+            if each.gain is None or each.margin is None
+            else f"{100 * each.gain:+.2f} +- {100 * each.margin:.2f}"
+        )
+        speed = number(each.games / max(each.cpu_seconds, 1e-9), 0)
+        table.add_row(
+            Text(each.strategy), f"{each.wins / each.games:.2%}", f"{low:.2%} to {high:.2%}", gain, speed
+        )
+    note = f"{rates[0].games:,} games each. A gain is in points over the row above, with its 95% margin."
+    print_table(console, table, [note])
 
 
 def new_table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Result",)) -> Table:

@@ -12,7 +12,6 @@ from gridproof.proving.verdicts import Verdicts
 from gridproof.version import __version__
 
 if TYPE_CHECKING:
-    from gridproof.analysis.analysis import Analysis, analyze
     from gridproof.analysis.explanation import Explanation, explain
     from gridproof.analysis.odds import Odds
     from gridproof.analysis.origins import Guess
@@ -26,14 +25,26 @@ if TYPE_CHECKING:
     from gridproof.explaining.steps import Step
     from gridproof.exporting import Export, export
     from gridproof.finder import MinesFinder
+    from gridproof.overview import Analysis, analyze
+    from gridproof.playing.advice import Advice
+    from gridproof.playing.commentary import play_through
+    from gridproof.playing.dealfiles import load_deal
+    from gridproof.playing.deals import Deal
+    from gridproof.playing.generating import generate
+    from gridproof.playing.moves import Optimum, advise, best_play, next_moves
+    from gridproof.playing.selfplay import Score, play
+    from gridproof.playing.strategies import STRATEGIES, Strategy
 
 __all__ = [
+    "STRATEGIES",
+    "Advice",
     "Analysis",
     "BoardError",
     "Cache",
     "Certificate",
     "ClusterError",
     "Conflict",
+    "Deal",
     "Explanation",
     "Export",
     "Failure",
@@ -41,23 +52,33 @@ __all__ = [
     "Inconsistent",
     "MinesFinder",
     "Odds",
+    "Optimum",
     "OptionError",
     "Position",
+    "Score",
     "Step",
+    "Strategy",
     "Unfinished",
     "Verdicts",
     "Verification",
     "Witnesses",
     "__version__",
+    "advise",
     "analyze",
     "analyze_many",
+    "best_play",
     "capture_many",
     "certify",
     "dumps",
     "explain",
     "export",
+    "generate",
     "load",
+    "load_deal",
+    "next_moves",
     "parse",
+    "play",
+    "play_through",
     "probabilities",
     "prove",
     "prove_many",
@@ -69,6 +90,19 @@ __all__ = [
 
 # Imported on first use, so that proving does not wait for NumPy.
 _LATER = {
+    "next_moves": "playing.moves",
+    "advise": "playing.moves",
+    "best_play": "playing.moves",
+    "Optimum": "playing.moves",
+    "Advice": "playing.advice",
+    "Strategy": "playing.strategies",
+    "STRATEGIES": "playing.strategies",
+    "play": "playing.selfplay",
+    "Score": "playing.selfplay",
+    "play_through": "playing.commentary",
+    "Deal": "playing.deals",
+    "generate": "playing.generating",
+    "load_deal": "playing.dealfiles",
     "export": "exporting",
     "Export": "exporting",
     "Failure": "batch.many",
@@ -85,8 +119,8 @@ _LATER = {
     "Guess": "analysis.origins",
     "Witnesses": "analysis.witnesses",
     "MinesFinder": "finder",
-    "Analysis": "analysis.analysis",
-    "analyze": "analysis.analysis",
+    "Analysis": "overview",
+    "analyze": "overview",
     "Cache": "counting.cache",
     "Odds": "analysis.odds",
     "probabilities": "analysis.probabilities",

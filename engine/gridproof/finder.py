@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridproof.analysis.analysis import Analysis, analyze
 from gridproof.analysis.explanation import explain
 from gridproof.errors import BoardError, OptionError
+from gridproof.overview import Analysis, analyze
 from gridproof.position import Position, bad_symbol, checked_total
 from gridproof.shape import Cell, cells_marked, checked_cell
 from gridproof.wording import percent

@@ -12,11 +12,11 @@ from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import cells_marked
 
 if TYPE_CHECKING:  # they are slow to import
-    from gridproof.analysis.analysis import Analysis
     from gridproof.analysis.explanation import Explanation
     from gridproof.analysis.sampling import Samples
     from gridproof.certificates.checking import Verification
     from gridproof.explaining.steps import Step
+    from gridproof.overview import Analysis
 
 RECORD_VERSION = 1
 
@@ -51,7 +51,7 @@ def prove_fields(outcome: Outcome[Position, Verdicts], flags: str, certified: bo
 
 
 def analyze_fields(
-    outcome: Outcome[Position, "Analysis"], flags: str, fractions: bool, steps: bool
+    outcome: Outcome[Position, "Analysis"], flags: str, fractions: bool, reasons: bool, advice: bool
 ) -> Record:
     analysis = outcome.result
     odds = analysis.odds if analysis else None
@@ -71,7 +71,11 @@ def analyze_fields(
         ]
         texts = {cell: str(fraction) for cell, fraction in odds.fractions.items()}
         record |= {"layouts": str(odds.layouts), "fractions": [list(map(texts.get, row)) for row in cells]}
-    if steps:
+    if advice:
+        given = analysis.advice if analysis else None
+        record["moves"] = given and given.moves
+        record["advice"] = given and {"text": given.text, "options": list(map(vars, given.options))}
+    if reasons:
         record["steps"] = analysis and _steps(analysis.steps)
     return record
 

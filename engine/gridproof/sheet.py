@@ -1,5 +1,7 @@
 """The working copy of a position: one flat array, on which cells are marked as they are settled."""
 
+import re
+
 from gridproof.position import Position, check_position
 from gridproof.shape import Cell
 
@@ -25,6 +27,13 @@ class Sheet:
         self.trusted_flags = given.count(b"F") if flags == "trust" else 0
         self.marks = given.translate(_GIVEN[flags])
 
+    def fork(self) -> "Sheet":
+        """A copy whose marks can be changed."""
+        copy = Sheet.__new__(Sheet)
+        copy.position, copy.stride, copy._start = self.position, self.stride, self._start
+        copy.trusted_flags, copy.marks = self.trusted_flags, self.marks.copy()
+        return copy
+
     def unknown(self) -> int:
         return self.marks.count(b"H")
 
@@ -37,6 +46,15 @@ class Sheet:
     def cell(self, at: int) -> Cell:
         """The row and column of an index."""
         return divmod(at - self._start, self.stride)
+
+    def places(self, mark: str) -> list[int]:
+        """The indices that hold the mark."""
+        return [match.start() for match in re.finditer(mark.encode(), self.marks)]
+
+    def steps(self) -> tuple[int, ...]:
+        """From an index to its eight neighbours."""
+        down = self.stride
+        return -down - 1, -down, -down + 1, -1, 1, down - 1, down, down + 1
 
     def index(self, cell: Cell) -> int:
         return self._start + cell[0] * self.stride + cell[1]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from click.testing import CliRunner
@@ -172,7 +173,11 @@ def test_ctrl_c_exits_with_130():
 
 @pytest.mark.parametrize(
     ("command", "name"),
-    [("explain --positions 2", "verify game, slowest"), ("batch --boards 5", "--jobs 2 over")],
+    [
+        ("explain --positions 2", "verify game, slowest"),
+        ("batch --boards 5", "--jobs 2 over"),
+        ("boards --boards 2 --mines 2", "best play on 5x5x2: 266 of 276"),
+    ],
 )
 def test_figures_are_measured_and_a_miss_fails_the_command(command, name):
     result = bench(f"{command} --size 12 --json")
@@ -185,3 +190,14 @@ def test_figures_are_measured_and_a_miss_fails_the_command(command, name):
         if each["bound"] and signs[each["bound"]] * (each["value"] - each["target"]) > 0
     ]
     assert result.exit_code == bool(misses)
+
+
+def test_win_rates_are_paired():
+    rates = records(bench("winrate --board 8x8x12 --games 60 --json"))
+    assert [each["gain"] for each in rates] == [None] + [
+        pytest.approx((later["wins"] - earlier["wins"]) / 60) for earlier, later in pairwise(rates)
+    ]
+    assert (
+        "+0.00 +- 0.00"
+        in bench("winrate --board 8x8x1 --games 9 --strategy safest --strategy default").stdout
+    )

@@ -272,7 +272,7 @@ def test_analyze_works_out_only_the_first_reasons():
 
 
 def test_of_a_long_way_to_a_safe_cell_only_the_end_is_told(monkeypatch):
-    monkeypatch.setattr("gridproof.analysis.analysis._FEW", 1)
+    monkeypatch.setattr("gridproof.overview._FEW", 1)
     reasons = analyze(Position(["1H1H"], 1)).first_reasons
     assert (reasons.skipped, reasons.earlier, reasons.steps[0].safe) == (1, {(0, 1): True}, ((0, 3),))
 

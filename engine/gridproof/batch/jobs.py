@@ -20,7 +20,7 @@ from gridproof.records import Record
 from gridproof.shape import Cell
 
 if TYPE_CHECKING:
-    from gridproof.analysis.analysis import Analysis
+    from gridproof.overview import Analysis
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,16 @@ def prove_job(proving: Options, certify: bool) -> Job:
     return Job("prove", options, partial(prove_with, options=proving), fields, then)
 
 
-def analyze_job(proving: Options, counting: CountOptions, reasons: bool) -> Job:
-    from gridproof.analysis.analysis import analyze_with
+def analyze_job(proving: Options, counting: CountOptions, reasons: bool, advice: bool, strategy: str) -> Job:
+    from gridproof.overview import analyze_with
+    from gridproof.playing.players import player_for
 
-    run = partial(analyze_with, proving=proving, counting=counting)
-    fields = partial(records.analyze_fields, flags=proving.flags, fractions=counting.fractions, steps=reasons)
-    options = vars(proving) | vars(counting) | {"reasons": reasons}
-    return Job("analyze", options, run, fields, _with_reasons if reasons else None)
+    player_for(strategy)  # a wrong one is refused at once
+    run = partial(analyze_with, proving=proving, counting=counting, strategy=strategy)
+    asked: dict[str, Any] = {"reasons": reasons, "advice": advice}
+    fields = partial(records.analyze_fields, flags=proving.flags, fractions=counting.fractions, **asked)
+    options = vars(proving) | vars(counting) | asked | {"strategy": strategy}
+    return Job("analyze", options, run, fields, partial(_with_more, **asked) if reasons or advice else None)
 
 
 def explain_job(proving: Options, counting: CountOptions, cell: Cell | None) -> Job:
@@ -111,5 +114,10 @@ def _with_certificate(outcome: Outcome[Position, Verdicts], options: Options) ->
     return replace(outcome, certificate=certificate).cut_short(certificate.message)
 
 
-def _with_reasons(outcome: Outcome[Position, "Analysis"]) -> Outcome[Position, "Analysis"]:
-    return outcome.cut_short(outcome.result.explanation.message if outcome.result else None)
+def _with_more(
+    outcome: Outcome[Position, "Analysis"], reasons: bool, advice: bool
+) -> Outcome[Position, "Analysis"]:
+    """Work out the lazy parts here, so that they are timed, and a fault in one costs only this board."""
+    if outcome.result and advice:
+        outcome.result.advice  # noqa: B018
+    return outcome.cut_short(outcome.result.explanation.message if outcome.result and reasons else None)

@@ -23,7 +23,7 @@ from gridproof.proving.options import resolve
 from gridproof.proving.verdicts import Verdicts
 
 if TYPE_CHECKING:
-    from gridproof.analysis.analysis import Analysis
+    from gridproof.overview import Analysis
 
 Source = str | os.PathLike[str]
 
@@ -70,7 +70,7 @@ def analyze_many(
     **options: Any,
 ) -> Iterator["Analysis | Failure"]:
     """`analyze` for each position. Otherwise as `prove_many`."""
-    from gridproof.analysis.analysis import analyze_with
+    from gridproof.overview import analyze_with
 
     proving, counting = resolve(**options), resolve_counting(density, fractions, memory_limit)
     job = partial(analyze_with, proving=proving, counting=counting)

@@ -72,11 +72,15 @@ def prove(**choices: Any) -> int:
 @options.counting
 @click.option("--fractions", is_flag=True, help="Also give exact fractions, and the exact number of layouts.")
 @click.option("--reasons", is_flag=True, help="Give the steps to every verdict, also with --json.")
+@click.option("--advice", is_flag=True, help="Give the cells to open now also with --json.")
+@options.strategy
 @options.proving
-def analyze(reasons: bool, **choices: Any) -> int:
+def analyze(reasons: bool, advice: bool, strategy: str, **choices: Any) -> int:
     """Prove what can be proved and say why, and give every other cell's exact chance of being a mine."""
     run, counting = _Run(choices), _counting(choices)
-    return run(jobs.analyze_job(resolve(**choices), counting, reasons), "odds", reasons=reasons)
+    return run(
+        jobs.analyze_job(resolve(**choices), counting, reasons, advice, strategy), "odds", reasons=reasons
+    )
 
 
 @click.command()

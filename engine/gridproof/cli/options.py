@@ -73,6 +73,19 @@ position_input = _group(
     click.option("--symbols", metavar="PAIRS", help="What a grid's own symbols mean, such as 'u=H @=F .=0'."),
 )
 
+workers = _group(
+    click.option("--jobs", type=int, metavar="N", help="Use this many worker processes."),
+    click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
+)
+
+strategy = click.option(
+    "--strategy",
+    default="default",
+    show_default=True,
+    metavar="NAME",
+    help="How to guess: safest, default, strongest, or your own FILE.py.",
+)
+
 output = _group(
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board."),
     click.option(
@@ -86,8 +99,7 @@ output = _group(
     ),
     click.option("--resume", is_flag=True, help="Go on with an --output that was cut short."),
     click.option("--overwrite", is_flag=True, help="Replace the files of an earlier run."),
-    click.option("--jobs", type=int, metavar="N", help="Use this many worker processes."),
-    click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
+    workers,
 )
 
 csv = click.option(

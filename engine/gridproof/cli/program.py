@@ -7,9 +7,11 @@ import sys
 import click
 
 from gridproof import kernels
+from gridproof.budget import Unfinished
 from gridproof.cli.commands import COMMANDS
+from gridproof.cli.games import GAME_COMMANDS
 from gridproof.cli.output import tell
-from gridproof.errors import ClusterError, OptionError
+from gridproof.errors import BoardError, ClusterError, OptionError
 from gridproof.version import __version__
 
 
@@ -21,7 +23,8 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
 
 
 @click.group(
-    commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    commands=[*COMMANDS, *GAME_COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(
     "--version",
@@ -32,7 +35,7 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
     help="Show the version, and whether the kernels are compiled.",
 )
 def gridproof() -> None:
-    """Prove Minesweeper cells safe or mined, say why, count their odds, and capture surrounded regions.
+    """Prove Minesweeper cells safe or mined, say why, count their odds, play, and capture surrounded regions.
 
     An INPUT is a file, a folder, a share link, or - for standard input. A cell is (row, column), counted
     from 0. The exit status is 0 if every board was answered in full, 1 if not, and 2 for a wrong call.
@@ -51,7 +54,7 @@ def run(arguments: list[str]) -> int:
     except OptionError as error:
         tell(f"Error: {error}")
         return 2
-    except ClusterError as error:
+    except (BoardError, ClusterError, Unfinished) as error:
         tell(f"gridproof: {error}")
         return 1
     except OSError as error:  # the readers report their own, so this one is of the output

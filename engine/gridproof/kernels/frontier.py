@@ -109,6 +109,13 @@ class Frontier:
             if self.marks[at] == UNKNOWN:
                 self._settle(at, SAFE if literal > 0 else MINE)
 
+    def reveal(self, at: cython.int, number: cython.int) -> None:
+        """Take in the clue that a cell shows, which was unknown or marked safe. There must be room for it."""
+        if self.marks[at] == UNKNOWN:
+            self._settle(at, SAFE)
+        self.marks[at] = ZERO + number
+        self._read_clue(at)
+
     def split(self, batch: cython.int) -> list[tuple[list[int], list[tuple[list[int], int]]]]:
         """The unknown cells that clues touch, as parts that share no clue.
 

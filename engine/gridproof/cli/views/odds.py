@@ -1,10 +1,11 @@
 """The view of `analyze`: a heat map."""
 
-from gridproof.analysis.analysis import Analysis
 from gridproof.analysis.odds import Odds
 from gridproof.cli.views import verdicts as proved
 from gridproof.cli.views.screen import Glyph, Screen, duration, listed
 from gridproof.cli.views.steps import show_steps
+from gridproof.overview import Analysis
+from gridproof.playing.advice import Advice
 from gridproof.shape import counted
 from gridproof.wording import percent
 
@@ -34,6 +35,8 @@ def show(screen: Screen, name: str, analysis: Analysis, seconds: float, reasons:
         lowest = "the safest guess" if analysis.odds.exact else "the safest guess by estimate"
         screen.say(f"\nNothing is safe; {lowest} is {guess.cell}, at {percent(guess.chance)}.", "bold")
         screen.prose(guess.text)
+        if advice := analysis.advice:
+            _show_advice(screen, advice)
 
 
 def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) -> None:
@@ -83,3 +86,17 @@ def _layouts(odds: Odds) -> str:
         return f"Counted {counted(odds.layouts or round(10**odds.log10_layouts), 'layout')}"
     power, rest = divmod(odds.log10_layouts, 1)
     return f"Counted all layouts, about {min(10**rest, 9.99):.2f} x 10^{power:.0f}"
+
+
+def _show_advice(screen: Screen, advice: Advice) -> None:
+    screen.say(f"\nRecommended move: {advice.moves[0]}", "bold")
+    screen.prose(advice.text)
+    if advice.options[1:]:
+        screen.say("Runners-up:")
+    for option in advice.options[1:]:
+        line = f"  {option.cell}: {percent(option.chance)} a mine"
+        if option.win_chance is not None:
+            line += f", wins {percent(option.win_chance)}"
+        if option.outlook is not None:
+            line += f", survives two moves about {percent(option.outlook)}"
+        screen.say(line)

@@ -86,7 +86,12 @@ class Screen:
         return max(1, (self._console.width - len(str(height - 1)) - 1) // cell_width)
 
     def board(
-        self, size: tuple[int, int], glyph: Callable[[int, int], Glyph], cell_width: int, focus: Cell
+        self,
+        size: tuple[int, int],
+        glyph: Callable[[int, int], Glyph],
+        cell_width: int,
+        focus: Cell,
+        hint: bool = True,
     ) -> None:
         """Draw the window that was asked for, or else the board, or else its part around `focus`."""
         height, width = size
@@ -107,7 +112,7 @@ class Screen:
         for start in range(0, len(window.columns), each):
             band = Window(window.rows, window.columns[start : start + each])
             self._console.print(Segments(_band(band, glyph, cell_width)), crop=False)
-        if window != whole:
+        if hint and window != whole:
             self.say(f"This is the part --view {window}. Name another, or use --view all.\n", "italic")
 
 

@@ -1,4 +1,4 @@
-"""Everything that can be said of a position."""
+"""`analyze`: everything that can be said of a position."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +13,9 @@ from gridproof.budget import Deadline, Unfinished
 from gridproof.counting.cache import Cache
 from gridproof.explaining.steps import Step
 from gridproof.labels import Labelled
+from gridproof.playing.advice import SHOWN, Advice
+from gridproof.playing.moves import advise_verdicts
+from gridproof.playing.players import Player, player_for
 from gridproof.position import Position
 from gridproof.proving.options import Options, resolve
 from gridproof.proving.verdicts import Verdicts
@@ -23,11 +26,12 @@ _FEW = 4  # reasons
 
 @dataclass(frozen=True)
 class Analysis(Labelled):
-    """The verdicts and the odds of one position. The reasons are worked out when they are first asked for."""
+    """The verdicts and the odds of one position. The rest is worked out when it is first read."""
 
     verdicts: Verdicts
     odds: Odds
     _counting: CountOptions = field(repr=False)
+    _strategy: Player | str = field(default="default", repr=False)
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -58,6 +62,12 @@ class Analysis(Labelled):
                 text = f"Its chance of {percent(chance)} was not traced: {reason}."
         return Guess(cell, chance, text)
 
+    @cached_property
+    def advice(self) -> Advice | None:
+        """What to open now, and why. None if that takes a guess, and there are no odds."""
+        player = player_for(self._strategy)
+        return advise_verdicts(self.verdicts, self._counting, player, "classic", SHOWN, self._deadline())
+
     def _deadline(self) -> Deadline:
         return Deadline(self.verdicts.options.time_limit)
 
@@ -78,22 +88,28 @@ def analyze(
     fractions: bool = False,
     memory_limit: float = DEFAULT_MEGABYTES,
     cache: Cache | None = None,
+    strategy: Player | str = "default",
     **options: Any,
 ) -> Analysis:
-    """Prove the position, then count it. The options are those of `probabilities`.
+    """Prove the position, then count it. The options are those of `probabilities` and `next_moves`.
 
     >>> analysis = analyze(Position.from_rows(["1HH", "HHH"], mines=1))
     >>> analysis.verdicts.rows, analysis.odds.grid.round(2)[1].tolist()
     (('.?S', '??S'), [0.33, 0.33, 0.0])
     """
     return analyze_with(
-        position, resolve(**options), resolve_counting(density, fractions, memory_limit), cache
+        position, resolve(**options), resolve_counting(density, fractions, memory_limit), cache, strategy
     )
 
 
 def analyze_with(
-    position: Position, proving: Options, counting: CountOptions, cache: Cache | None = None
+    position: Position,
+    proving: Options,
+    counting: CountOptions,
+    cache: Cache | None = None,
+    strategy: Player | str = "default",
 ) -> Analysis:
     """`analyze`, with options that are already resolved."""
+    player_for(strategy)  # a wrong one is refused at once
     odds = prove_and_count(position, proving, counting, cache, Deadline(proving.time_limit))
-    return Analysis(odds.verdicts, odds, counting)
+    return Analysis(odds.verdicts, odds, counting, strategy)

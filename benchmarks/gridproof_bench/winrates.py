@@ -1,0 +1,88 @@
+"""Strategies on the same deals, and what making boards and searching them costs."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from math import sqrt
+from time import perf_counter
+
+import gridproof
+from gridproof import STRATEGIES, Position, Score, Strategy
+from gridproof.batch.runner import Workers
+from gridproof.playing.selfplay import Played, Series
+from gridproof_bench.figures import Figure
+from gridproof_bench.measure import Failed
+
+_DEFAULT = STRATEGIES["default"]
+_NO_SEARCH = replace(_DEFAULT, depth=1, search_layouts=0, small_board_layouts=0)
+INGREDIENTS: Mapping[str, Strategy | str] = {
+    "safest cell": STRATEGIES["safest"],
+    "+ look-ahead, dead cells": replace(_NO_SEARCH, coin_flips=False, influence=0),
+    "+ unavoidable 50/50s": replace(_NO_SEARCH, influence=0),
+    "+ 50/50s in the making": _NO_SEARCH,
+    "+ exact search": replace(_DEFAULT, depth=1),
+    "+ a second move (default)": _DEFAULT,
+}
+_LARGE_DENSITY = 0.15
+
+
+@dataclass(frozen=True)
+class WinRate:
+    strategy: str
+    games: int
+    wins: int
+    interval: tuple[float, float]
+    cpu_seconds: float
+    gain: float | None
+    """In win rate over the strategy before it, on the same deals."""
+    margin: float | None
+    """Half the width of the gain's 95% interval."""
+    passed: bool = True
+
+
+def win_rates(
+    series: Series,
+    strategies: Mapping[str, Strategy | str],
+    games: int,
+    workers: Workers,
+    tick: Callable[[], object],
+) -> Iterator[WinRate]:
+    before = None
+    for name, strategy in strategies.items():
+        won = bytearray()
+
+        def noted(game: Played, won: bytearray = won) -> Played:
+            won.append(game.won)
+            tick()
+            return game
+
+        score = Score.of(map(noted, replace(series, strategy=strategy).play(games, workers)))
+        gain = margin = None
+        if before is not None:
+            gain = (sum(won) - sum(before)) / games
+            differing = sum(one != other for one, other in zip(won, before, strict=True)) / games
+            margin = 1.96 * sqrt((differing - gain**2) / games)
+        yield WinRate(name, games, score.wins, score.interval, score.cpu_seconds, gain, margin)
+        before = won
+
+
+def board_figures(seed: int, size: int, boards: int, most_mines: int) -> Iterator[Figure]:
+    """Raises `Failed` if a no-guess board needs a guess."""
+    started = perf_counter()
+    deals = [gridproof.generate("expert", seed=f"{seed} {number}", no_guess=True) for number in range(boards)]
+    yield Figure(
+        "a no-guess expert board, mean", "ms", 1000 * (perf_counter() - started) / boards, "at most", 50
+    )
+    started, large = perf_counter(), f"{size}x{size}x{int(_LARGE_DENSITY * size * size)}"
+    _clear(gridproof.generate(large, seed=seed, no_guess=True))
+    yield Figure(f"a no-guess {large}, made and cleared", "s", perf_counter() - started, "at most", 60)
+    _clear(deals[0])
+    for mines in range(2, most_mines + 1):
+        started = perf_counter()
+        best = gridproof.best_play(Position(["HHHHH"] * 5, mines))
+        allowed = best.layouts * (25 - mines) // 25  # by the classic rule
+        yield Figure(f"best play on 5x5x{mines}: {best.wins:,} of {allowed:,}", "s", perf_counter() - started)
+
+
+def _clear(deal: gridproof.Deal) -> None:
+    if any(turn.kind == "guess" for turn in gridproof.play_through(deal)):
+        raise Failed("a no-guess board needed a guess")

@@ -1,0 +1,171 @@
+"""The subcommands that play and make boards."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from time import process_time
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gridproof.batch.runner import Workers
+from gridproof.cli import options
+from gridproof.errors import OptionError
+from gridproof.formats.writers import json_line
+from gridproof.position import Position
+from gridproof.records import RECORD_VERSION
+
+if TYPE_CHECKING:  # the player imports NumPy
+    from gridproof.playing.deals import Deal
+    from gridproof.playing.selfplay import Played, Score
+
+_Keep = Callable[[int, Iterable[Position]], None]
+
+_board = click.option(
+    "--board",
+    default="expert",
+    show_default=True,
+    metavar="SIZE",
+    help="WIDTHxHEIGHTxMINES, or beginner, intermediate or expert.",
+)
+_seed = click.option(
+    "--seed", default=0, show_default=True, metavar="S", help="The same seed gives the same boards."
+)
+_RULE_HELP = "The first click is safe (classic), or a zero (modern)."
+
+
+@click.command()
+@_board
+@click.option("--rule", type=click.Choice(["classic", "modern"]), default="classic", help=_RULE_HELP)
+@click.option("--games", type=click.IntRange(1), default=1, metavar="N", help="One is shown move by move.")
+@_seed
+@options.strategy
+@click.option("--layout", metavar="FILE", help="Play this one: from generate, a .mbf, or a Tatham ID.")
+@click.option("--positions", metavar="FILE", help="Save the positions that needed a guess, as JSON Lines.")
+@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
+@click.option("--json", "as_json", is_flag=True, help="Print only the score, as one JSON object.")
+@options.workers
+def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bool, **choices: Any) -> int:
+    """Play whole games unattended."""
+    from gridproof.playing.dealfiles import load_deal
+    from gridproof.playing.deals import Size
+    from gridproof.playing.selfplay import Score, Series
+
+    workers, games = Workers(choices.pop("jobs"), choices.pop("scheduler")), choices.pop("games")
+    series = Series(
+        Size.parse(choices["board"]), choices["rule"], choices["seed"], choices["strategy"], bool(positions)
+    )
+    choices["board"] = str(series.size)
+    if layout and games > 1:
+        raise OptionError("a --layout is one game, and it always goes the same way")
+    try:
+        deal = load_deal(layout) if layout else series.deal(0)
+    except OSError as error:
+        raise OptionError(f"cannot read {layout}: {error.strerror}") from None
+    if layout:
+        choices = {"board": str(deal.size), "layout": layout, "strategy": choices["strategy"]}
+    with ExitStack() as stack:
+        keep = _keeper(stack, positions, overwrite, choices)
+        if layout or (games == 1 and not as_json):
+            score = Score.of([_one_game(deal, choices["strategy"], keep, show=not as_json)])
+        else:
+            score = Score.of(
+                _many_games(stack.enter_context(closing(series.play(games, workers))), games, keep)
+            )
+    if as_json:
+        head = {"version": RECORD_VERSION, "options": choices, "status": "ok"}
+        print(json.dumps(head | vars(score) | {"win_rate": score.win_rate, "interval": score.interval}))
+    elif games > 1:
+        print(_summary(score, choices))
+    return 0
+
+
+@click.command()
+@_board
+@click.option("--no-guess", is_flag=True, help="Only boards that proof alone clears from the first click.")
+@_seed
+@click.option("--first", type=options.parse_cell, metavar="ROW,COLUMN", help="The first click.")
+@click.option(
+    "--rule",
+    type=click.Choice(["classic", "modern"]),
+    help=f"{_RULE_HELP}  [default: modern with --no-guess, else classic]",
+)
+@click.option(
+    "--tries", type=click.IntRange(1), default=2000, show_default=True, help="For each no-guess board."
+)
+@click.option(
+    "--boards", type=click.IntRange(1), default=1, metavar="N", help="From this many seeds; needs --json."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board.")
+def generate(seed: int, boards: int, as_json: bool, **choices: Any) -> int:
+    """Print a new board with its mines, for play --layout."""
+    from gridproof.playing import generating
+    from gridproof.playing.dealfiles import deal_record, deal_text
+
+    if boards > 1 and not as_json:
+        raise OptionError("several boards need --json")
+    for each in range(seed, seed + boards):
+        deal = generating.generate(seed=each, **choices)
+        labels = {"id": f"{deal.size} seed {each}", "options": choices | {"seed": each}, "status": "ok"}
+        print(
+            f"{json.dumps(deal_record(deal) | labels)}\n" if as_json else deal_text(deal), end="", flush=True
+        )
+    return 0
+
+
+def _keeper(stack: ExitStack, path: str | None, overwrite: bool, meta: dict[str, Any]) -> _Keep:
+    if path is None:
+        return lambda *_: None
+    if os.path.isfile(path) and not overwrite:
+        raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+    file = stack.enter_context(open(path, "w", encoding="ascii"))  # noqa: SIM115
+
+    def keep(game: int, positions: Iterable[Position]) -> None:
+        for guess, position in enumerate(positions, start=1):
+            file.write(json_line(position, id=f"game {game}, guess {guess}", meta=meta))
+
+    return keep
+
+
+def _one_game(deal: "Deal", strategy: str, keep: _Keep, show: bool) -> "Played":
+    from gridproof.cli.views import game
+    from gridproof.cli.views.screen import Screen
+    from gridproof.playing.commentary import play_through
+    from gridproof.playing.selfplay import Played
+
+    started, guessed, screen = process_time(), [], Screen(None)
+    for number, turn in enumerate(play_through(deal, strategy=strategy), start=1):
+        guessed += [turn.before] * (turn.kind == "guess")
+        if show:
+            game.show(screen, deal, number, turn, len(guessed))
+    keep(0, guessed)
+    return Played(turn.result == "won", len(guessed), process_time() - started, [])
+
+
+def _many_games(played: Iterator["Played"], games: int, keep: _Keep) -> Iterator["Played"]:
+    done = 0
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            from gridproof.cli.progress import progress_bar
+
+            stack.enter_context(progress_bar(lambda: done, lambda: games, "games"))
+        for game in played:
+            keep(done, game.positions)
+            done += 1
+            yield game
+
+
+def _summary(score: "Score", choices: dict[str, Any]) -> str:
+    low, high = score.interval
+    speed = score.games / max(score.cpu_seconds, 1e-9)
+    return (
+        "{board}, {rule} rule, {strategy} strategy, seed {seed}\n".format_map(choices)
+        + f"Won {score.wins:,} of {score.games:,} games: {score.win_rate:.2%} "
+        + f"(95% interval {low:.2%} to {high:.2%}).\n"
+        + f"{score.guesses / score.games:.2f} guesses a game; {speed:,.1f} games a CPU-second."
+    )
+
+
+GAME_COMMANDS = [play, generate]
