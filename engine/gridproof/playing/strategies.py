@@ -22,10 +22,10 @@ class Strategy:
     near: float = 0.9
     far: float = 0.95
     """Candidates are this many times as safe as the safest cell: next to a clue, and away from one."""
-    close: float = 0.985
-    finalists: int = 3
+    close: float = 0.96
+    finalists: int = 6
     """So many candidates get a deeper look, if their scores are this many times the best."""
-    replies: int = 4
+    replies: int = 6
     """How many following moves a deeper look tries."""
     second: float = 0.2
     """The weight of the second best move afterwards, beside the best."""
@@ -34,7 +34,7 @@ class Strategy:
 
 
 _DEFAULT = Strategy(
-    depth=1,
+    depth=2,
     coin_flips=True,
     influence=0.9,
     search_layouts=1000,
@@ -45,6 +45,13 @@ STRATEGIES = {
     "safest": Strategy(),
     "default": _DEFAULT,
     "strongest": replace(
-        _DEFAULT, depth=2, search_layouts=5000, search_work=50_000_000, small_board_layouts=60_000
+        _DEFAULT,
+        depth=3,
+        close=0.97,
+        finalists=4,
+        replies=3,
+        search_layouts=5000,
+        search_work=50_000_000,
+        small_board_layouts=60_000,
     ),
 }
