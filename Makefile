@@ -11,7 +11,7 @@ demo: $(VENV)/built
 	$(BIN)/gridproof capture examples/regions.txt
 
 test: $(VENV)/with-test
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/with-lint
 	$(BIN)/ruff check .

@@ -4,12 +4,14 @@ Set GRIDPROOF_CHECKED=1 to compile them with bounds checks on.
 """
 
 import os
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = os.environ.get("GRIDPROOF_CHECKED") == "1"
+FORKS = sys.platform == "linux" and sys.version_info < (3, 14)  # or else workers would run this file again
 KERNELS = sorted(Path("engine/gridproof/kernels").glob("[a-z]*.py"))
 
 extensions = cythonize(
@@ -22,6 +24,7 @@ extensions = cythonize(
         for path in KERNELS
     ],
     build_dir="build",
+    nthreads=(os.cpu_count() or 1) if FORKS else 0,
     force=True,  # Cython does not notice a change of directives
     compiler_directives={
         "language_level": 3,

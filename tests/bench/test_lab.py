@@ -118,7 +118,34 @@ def run(configuration, instance, seconds, side=5):
         "seed": instance,
     }
     result = {"status": "solved" if seconds else "timeout", "seconds": seconds, "answer": seconds and "x"}
-    return head | result | {"family": "f", "height": side, "width": side, "options": {"time_limit": 10}}
+    return (
+        head
+        | result
+        | {
+            "family": "f",
+            "height": side,
+            "width": side,
+            "options": {"time_limit": 10, "order": configuration[0]},
+        }
+    )
+
+
+def test_a_configuration_keeps_its_runs_when_a_new_axis_changes_its_label():
+    (ranking,) = rankings([run("a", 1, 1.0), run("b, x", 1, 3.0), run("a, x", 2, 1.0), run("b, x", 2, 3.0)])
+    assert [(each.label, len(each.runs)) for each in ranking.scores] == [("a, x", 2), ("b, x", 2)]
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_a_study_resumes_from_another_folder(bench, tmp_path):
+    Path("mine.py").write_text((ROOT / "examples" / "ladder.py").read_text())
+    for folder in ("", f"{tmp_path}/"):
+        assert (
+            bench(
+                f"encodings --encoding {folder}mine.py --boards {folder}wide.mine --output out --resume"
+            ).exit_code
+            == 0
+        )
+    assert len(records()) == 1
 
 
 def test_scores():

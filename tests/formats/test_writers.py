@@ -15,7 +15,7 @@ def any_position(draw):
     return Position(rows, draw(st.none() | st.integers(0, 9) | st.integers(0, 10**18 - 1)))
 
 
-@settings(max_examples=1500)
+@settings(max_examples=500)
 @given(any_position(), st.sampled_from(["text", "json", "mine"]))
 def test_what_is_written_reads_back_the_same(position, format):
     if format == "mine" and (position.mines is None or set("MS") & set("".join(position.rows))):

@@ -190,3 +190,14 @@ def test_analyze_gives_advice(gridproof_command):
     assert f"Recommended move: {tuple(record['moves'][0])}" in out
     assert "Runners-up:" in out
     assert len(gridproof_command("analyze a.jsonl --json --advice --mines 4").records[0]["moves"]) == 17
+
+
+def test_a_layout_is_not_read_as_a_position_nor_played_on_another_board(gridproof_command):
+    run = gridproof_command("prove a.txt", a_txt=gridproof_command("generate").out)
+    assert (run.status, "play --layout" in run.err) == (1, True)
+    assert gridproof_command("play --layout a.txt --rule modern").status == 2
+
+
+def test_after_a_time_out_nothing_is_said_to_be_unsafe(gridproof_command):
+    out = gridproof_command("analyze a.mine --time-limit 1e-9", a_mine="3x2x1\n1HH\nHHH\n").out
+    assert ("Nothing is proved safe so far" in out, "too wide" in out) == (True, False)

@@ -1,5 +1,6 @@
 """The boards of a study: seeded families, or the user's own."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -53,7 +54,7 @@ class Boards:
         for number, entry in enumerate(entries, start=1):
             if entry.board is None:
                 raise OptionError(f"{entry.id}: {entry.error}")
-            yield Instance(f"{number}: {entry.id}", OWN, None, entry.board)
+            yield Instance(f"{number}: {os.path.basename(str(entry.id))}", OWN, None, entry.board)
 
 
 @lru_cache(maxsize=4096)

@@ -127,7 +127,12 @@ def phase_table(games: Sequence[Record]) -> Summary:
             for key in ("conflicts", "largest_reason")
         )
         rows.append(
-            [f"{size}x{size}", len(played), *halves, *(max(each, key=each.__getitem__) for each in efforts)]
+            [
+                f"{size}x{size}",
+                len(played),
+                *halves,
+                *(max(each, key=each.__getitem__) if any(each.values()) else "none" for each in efforts),
+            ]
         )
     header = ["Size", "Games", "Half found, rules", "Half found, SAT", "Most conflicts", "Hardest steps"]
     return Summary("The densities at which logic gives out, and at which it costs most", header, rows)

@@ -38,6 +38,9 @@ _LATEX = {
     "*": "{*}",
 }
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
+_SECTION_FILE = re.compile(
+    r"\d+-[a-z0-9-]+-((scores|reach|winners)\.(csv|tex)|(cactus|time|size|scatter)\.(svg|pdf))"
+)
 _GROWTH = {
     "time": ("Seconds", lambda run: run["seconds"]),
     "size": ("Clauses and native constraints", lambda run: (run["clauses"] or 0) + (run["at_mosts"] or 0)),
@@ -134,6 +137,9 @@ class _Writer:
         self._tables, self._plots = folder / "tables", folder / "plots"
         self._tables.mkdir(exist_ok=True)
         self._plots.mkdir(exist_ok=True)
+        for path in (*self._tables.iterdir(), *self._plots.iterdir()):
+            if _SECTION_FILE.fullmatch(path.name):  # it may be of a comparison that is gone
+                path.unlink()
 
     def records(self, name: str, records: Sequence[Record]) -> None:
         rows = [record | record["options"] | record["machine"] for record in records]

@@ -1,5 +1,6 @@
 """One configuration on one board, in a child process under limits. Whatever happens is one record."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -40,7 +41,7 @@ class Run:
 
     @cached_property
     def digest(self) -> str:
-        """An encoding from a file counts by its text, so that runs of two versions are never mixed."""
+        """An encoding from a file counts by its text and not its folder, so that versions are never mixed."""
         names = (self.options.clue_encoding, self.options.total_encoding)
         files = [
             path.read_text(encoding="utf-8", errors="replace")
@@ -48,7 +49,14 @@ class Run:
             if (path := file_of(name or ""))
         ]
         position, options = self.instance.position, self.options
-        shaping = [*names, options.order, options.solver, options.count, options.presolve, options.counter]
+        shaping = [
+            *(name and os.path.basename(name) for name in names),
+            options.order,
+            options.solver,
+            options.count,
+            options.presolve,
+            options.counter,
+        ]
         limits = options.time_limit, self.memory_limit
         return digest_of(
             self.comparison, self.instance.name, position.rows, position.mines, shaping, limits, files

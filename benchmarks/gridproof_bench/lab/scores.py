@@ -1,5 +1,6 @@
 """From records to scores: solved counts, PAR-2, the virtual best, and disagreements."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -99,7 +100,8 @@ class Ranking:
 
 def rankings(records: Sequence[Record]) -> list[Ranking]:
     result = []
-    for name, runs in grouped(records, lambda run: run["comparison"]).items():
+    for name, own in grouped(records, lambda run: run["comparison"]).items():
+        runs = _relabelled(own)
         labels = list(dict.fromkeys(run["configuration"] for run in runs))
         boards = [
             each for each in grouped(runs, lambda run: run["instance"]).values() if len(each) == len(labels)
@@ -110,6 +112,16 @@ def rankings(records: Sequence[Record]) -> list[Ranking]:
             best = Score(VIRTUAL_BEST, [min(board, key=penalised) for board in boards])
             result.append(Ranking(name, scores, best, len(runs) - len(boards) * len(labels)))
     return result
+
+
+def _relabelled(runs: list[Record]) -> list[Record]:
+    """Labels name the axes that vary, so they change when a study gains one. The latest holds for all."""
+
+    def identity(run: Record) -> tuple[str, ...]:
+        return tuple(os.path.basename(str(value)) for value in run["options"].values())
+
+    labels = {identity(run): run["configuration"] for run in runs}
+    return [run | {"configuration": labels[identity(run)]} for run in runs]
 
 
 def disagreements(records: Sequence[Record]) -> list[str]:

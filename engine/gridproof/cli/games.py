@@ -9,6 +9,7 @@ from time import process_time
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from gridproof.batch.runner import Workers
 from gridproof.cli import options
@@ -58,8 +59,11 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
         Size.parse(choices["board"]), choices["rule"], choices["seed"], choices["strategy"], bool(positions)
     )
     choices["board"] = str(series.size)
-    if layout and games > 1:
-        raise OptionError("a --layout is one game, and it always goes the same way")
+    source = click.get_current_context().get_parameter_source
+    if layout and any(source(name) is not ParameterSource.DEFAULT for name in ("board", "rule", "games")):
+        raise OptionError(
+            "a --layout is one game on its own board, so it takes no --board, --rule or --games"
+        )
     try:
         deal = load_deal(layout) if layout else series.deal(0)
     except OSError as error:

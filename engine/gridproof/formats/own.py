@@ -9,6 +9,7 @@ from gridproof.position import ALPHABET, bad_symbol
 from gridproof.shape import check_rectangle
 
 POSITION_FORMAT = "gridproof position"
+DEAL_FORMAT = "gridproof deal"
 POSITION_VERSION = 1
 """Of saved positions, in text and in JSON."""
 
@@ -19,7 +20,7 @@ _TOTAL = re.compile(r"mines:\s*(-?[0-9]{1,18})", re.IGNORECASE)
 
 
 def detect(text: str) -> bool:
-    return bool(_MARKER.search(text))
+    return bool(_MARKER.search(text)) or text.lstrip().startswith(f"# {DEAL_FORMAT}")
 
 
 def check_version(version: object) -> None:
@@ -33,6 +34,10 @@ def read(text: str) -> Table:
     ['01F']
     """
     markers = list(_MARKER.finditer(text))
+    if not markers and detect(text):
+        raise BoardError(
+            "this shows all the mines, so it is for play --layout; generate --json gives a position"
+        )
     if not markers:
         raise BoardError(
             f"this format starts with the line '# {POSITION_FORMAT}, version 1'; try --format grid"

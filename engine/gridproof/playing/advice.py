@@ -82,6 +82,8 @@ def _reason(choice: Choice, chosen: Option, safer: Option | None) -> str:
             against = f", against {percent(safer.win_chance)} from {safer.cell}"
             if safer.win_chance == chosen.win_chance:
                 against = f". So does {safer.cell}, but it would teach nothing"
+        elif safer:
+            against = f". The search found that {safer.cell} wins no more"
         chance = percent(chosen.win_chance or 0)
         return f"With the best play after it, this move wins {won}, the most possible: {chance}{against}."
     return _looked_ahead(choice, chosen, safer) if choice.scores else ""

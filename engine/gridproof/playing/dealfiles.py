@@ -7,12 +7,13 @@ from hashlib import sha1
 from typing import Any
 
 from gridproof.errors import BoardError
+from gridproof.formats.own import DEAL_FORMAT
 from gridproof.formats.text import decode, tidy
 from gridproof.limits import MAX_CHARACTERS, check_length, check_size
 from gridproof.playing.deals import MINE, Deal
 from gridproof.shape import cells_marked, check_rectangle
 
-DEAL_FORMAT, DEAL_VERSION = "gridproof deal", 1
+DEAL_VERSION = 1
 _MARKER = re.compile(
     rf"# {DEAL_FORMAT}, version (\d{{1,9}})\s*\n(?:\s*start:\s*(\d{{1,9}})\s*,\s*(\d{{1,9}}))?"
 )
@@ -44,14 +45,14 @@ def deal_record(deal: Deal) -> dict[str, Any]:
 
 
 def load_deal(source: str | os.PathLike[str]) -> Deal:
-    """The deal in a file, or in a Tatham ID that is given as it is. Raises `BoardError` or `OSError`.
+    """The deal in a file, on standard input (`-`), or in a Tatham ID. Raises `BoardError` or `OSError`.
 
     >>> sorted(load_deal("3x2:0,0,u24").mines)
     [(0, 2), (1, 2)]
     """
     if isinstance(source, str) and _TATHAM.fullmatch(source) and not os.path.exists(source):
         return _tatham(source)
-    with open(source, "rb") as file:
+    with open(0 if source == "-" else source, "rb", closefd=source != "-") as file:
         data = file.read(MAX_CHARACTERS + 1)
     check_length(len(data))
     if os.fspath(source).lower().endswith(".mbf"):

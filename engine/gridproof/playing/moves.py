@@ -136,7 +136,7 @@ def advise_verdicts(
     if position.mines is not None and set("".join(position.rows)) == {"H"}:
         size = Size(position.width, position.height, position.mines)
         cell = opening(size, rule, player if isinstance(player, Strategy) else STRATEGIES["default"])
-        return Advice((cell,), f"Open {cell}. The first click is safe.")
+        return Advice((cell,), f"Open {cell}. Most games make the first click safe.")
     if not isinstance(player, Strategy):
         cell = own_guess(player, position, unknown)
         return Advice((cell,), f"Guess {cell}.")
@@ -144,10 +144,10 @@ def advise_verdicts(
         return None
     why = "There is no total, so it is not looked at further."
     if position.mines is not None:
+        why = f"It is not looked at further, as {verdicts.message}."
         try:
-            if verdicts.message:
-                raise Unfinished(verdicts.message)
-            return _weighed(verdicts, player, keep, deadline)
+            if not verdicts.message:
+                return _weighed(verdicts, player, keep, deadline)
         except OutOfTime:
             why = "There was no time to look further."
         except Unfinished:

@@ -29,7 +29,9 @@ def own_guess(player: Callable[[Position], Cell], position: Position, unknown: C
     except (TypeError, ValueError):
         raise OptionError(f"the strategy returned {guess!r}, not a row and a column") from None
     if (row, column) not in unknown:
-        raise OptionError(f"the strategy guessed {(row, column)}, which is not an undecided cell")
+        raise OptionError(
+            f"the strategy guessed {(row, column)}, but it must be in prove(position).undecided"
+        )
     return row, column
 
 

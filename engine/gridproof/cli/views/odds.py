@@ -33,7 +33,8 @@ def show(screen: Screen, name: str, analysis: Analysis, seconds: float, reasons:
             screen.prose("For the other verdicts, add --reasons, or use gridproof explain --cell ROW,COLUMN.")
     if guess := analysis.guess:
         lowest = "the safest guess" if analysis.odds.exact else "the safest guess by estimate"
-        screen.say(f"\nNothing is safe; {lowest} is {guess.cell}, at {percent(guess.chance)}.", "bold")
+        safe = "proved safe so far" if verdicts.message else "safe"
+        screen.say(f"\nNothing is {safe}; {lowest} is {guess.cell}, at {percent(guess.chance)}.", "bold")
         screen.prose(guess.text)
         if advice := analysis.advice:
             _show_advice(screen, advice)
