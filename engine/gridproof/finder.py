@@ -11,7 +11,7 @@ from gridproof.analysis.explanation import explain
 from gridproof.errors import BoardError, OptionError
 from gridproof.overview import Analysis, analyze
 from gridproof.position import Position, bad_symbol, checked_total
-from gridproof.shape import Cell, cells_marked, checked_cell
+from gridproof.shape import Cell, block, cells_marked, checked_cell
 from gridproof.wording import percent
 
 _OPEN_ZERO = "."
@@ -99,14 +99,8 @@ class MinesFinder:
 
     def get_adjacent_cells(self, i: int, j: int) -> list[Cell]:
         """The cell's neighbours, diagonal ones included, in reading order."""
-        row, column = self._cell(i, j)
-        height, width = self.grid.shape
-        return [
-            (r, c)
-            for r in range(max(row - 1, 0), min(row + 2, height))
-            for c in range(max(column - 1, 0), min(column + 2, width))
-            if (r, c) != (row, column)
-        ]
+        cell, (height, width) = self._cell(i, j), self.grid.shape
+        return [each for each in block(cell, height, width) if each != cell]
 
     def open_cell(self, i: int, j: int, clue: int | str) -> None:
         """Enter what a cell showed when it was opened: its number, 0 included, or `"M"`.

@@ -37,6 +37,13 @@ def checked_cell(cell: Any, height: int, width: int) -> Cell:
     return row, column
 
 
+def block(cell: Cell, height: int, width: int) -> list[Cell]:
+    """A cell and its neighbours."""
+    row, column = cell
+    columns = range(max(column - 1, 0), min(column + 2, width))
+    return [(r, c) for r in range(max(row - 1, 0), min(row + 2, height)) for c in columns]
+
+
 def row_name(row: int, lines: Sequence[int] | None = None) -> str:
     """A row as messages name it."""
     return f"row {row} (line {lines[row]})" if lines else f"row {row}"

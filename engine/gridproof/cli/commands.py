@@ -1,6 +1,5 @@
 """The subcommands. Each takes the options that concern it out of `choices`, and passes the rest on."""
 
-import os
 from typing import Any
 
 import click
@@ -11,8 +10,7 @@ from gridproof.batch import jobs
 from gridproof.batch.batch import Batch, Files
 from gridproof.batch.runner import Workers
 from gridproof.cli import options
-from gridproof.cli.output import Output, print_each
-from gridproof.errors import OptionError
+from gridproof.cli.output import Output, check_free, print_each
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.writers import WRITERS, dumps, json_line
 from gridproof.proving.options import resolve
@@ -191,8 +189,7 @@ def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
 def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choices: Any) -> int:
     """Print a position's formula, with the cell of each variable in its comments."""
     reading = {name: choices.pop(name) for name in ("mines", "format", "symbols")}
-    if output and os.path.isfile(output) and not overwrite:
-        raise OptionError(f"{output} exists. Name another file, or replace it by --overwrite")
+    check_free(output, overwrite)
     return print_each(
         inputs, reading, lambda entry, board: exporting.export(board, **choices).text, output=output
     )

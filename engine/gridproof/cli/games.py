@@ -1,7 +1,6 @@
 """The subcommands that play and make boards."""
 
 import json
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
@@ -13,6 +12,7 @@ from click.core import ParameterSource
 
 from gridproof.batch.runner import Workers
 from gridproof.cli import options
+from gridproof.cli.output import check_free
 from gridproof.errors import OptionError
 from gridproof.formats.writers import json_line
 from gridproof.position import Position
@@ -122,8 +122,7 @@ def generate(seed: int, boards: int, as_json: bool, **choices: Any) -> int:
 def _keeper(stack: ExitStack, path: str | None, overwrite: bool, meta: dict[str, Any]) -> _Keep:
     if path is None:
         return lambda *_: None
-    if os.path.isfile(path) and not overwrite:
-        raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+    check_free(path, overwrite)
     file = stack.enter_context(open(path, "w", encoding="ascii"))  # noqa: SIM115
 
     def keep(game: int, positions: Iterable[Position]) -> None:

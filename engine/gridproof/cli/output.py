@@ -1,6 +1,7 @@
 """Results to standard output; progress, notes and errors to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -103,6 +104,12 @@ def print_each(
         else:
             print(text, end="", flush=True)
     return status
+
+
+def check_free(path: str | None, overwrite: bool) -> None:
+    """Refuse to replace a file unasked."""
+    if path and os.path.isfile(path) and not overwrite:
+        raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
 
 
 def tell(text: str) -> None:

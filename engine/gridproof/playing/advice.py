@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gridproof.playing.guessing import Choice
+from gridproof.playing.guessing import Choice, choose
+from gridproof.playing.scout import Scout
+from gridproof.playing.strategies import Strategy
 from gridproof.shape import Cell, counted
+from gridproof.sheet import Sheet
 from gridproof.wording import percent
 
 SHOWN = 3
@@ -35,8 +38,10 @@ class Advice:
     """For a guess: that guess, then the runners-up."""
 
 
-def advice_for(choice: Choice, cell_of: Callable[[int], Cell], safeties: dict[int, float]) -> Advice:
-    """`safeties` has every unknown cell's chance of being safe, by its place on the sheet."""
+def advice_for(scout: Scout, sheet: Sheet, log_layouts: float, strategy: Strategy, keep: int) -> Advice:
+    """`choose`, in words."""
+    safeties = {at: scout.outlook.safety[at] for at in sheet.places("H")}  # before the choice counts others
+    choice, cell_of = choose(scout, sheet, log_layouts, strategy, keep), sheet.cell
     top = max(safeties.values())
     tied = [at for at, safety in safeties.items() if safety >= top - 1e-9]
     options = _options(choice, cell_of, safeties)

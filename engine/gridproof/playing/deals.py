@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gridproof.errors import BoardError, OptionError, check_choice
 from gridproof.limits import check_size
 from gridproof.position import Position
-from gridproof.shape import Cell, checked_cell, counted
+from gridproof.shape import Cell, block, checked_cell, counted
 
 RULES = ("classic", "modern")
 """The first click is safe; or it is a zero."""
@@ -104,13 +104,6 @@ class Deal:
                 if not number:
                     pending += block(cell, self.height, self.width)
         return Position(map("".join, marks), len(self.mines))
-
-
-def block(cell: Cell, height: int, width: int) -> list[Cell]:
-    """A cell and its neighbours."""
-    row, column = cell
-    columns = range(max(column - 1, 0), min(column + 2, width))
-    return [(r, c) for r in range(max(row - 1, 0), min(row + 2, height)) for c in columns]
 
 
 def dealt(size: Size, rule: str, first: Cell, random: Random) -> Deal:

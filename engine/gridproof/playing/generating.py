@@ -10,10 +10,10 @@ from random import Random
 
 from gridproof.budget import Unfinished
 from gridproof.errors import BoardError, OptionError
-from gridproof.playing.deals import Deal, Size, block, dealt
+from gridproof.playing.deals import Deal, Size, dealt
 from gridproof.playing.selfplay import table_for
 from gridproof.playing.table import Table
-from gridproof.shape import Cell, checked_cell
+from gridproof.shape import Cell, block, checked_cell
 
 TRIES = 2000
 _TRIES_A_DEAL = 400

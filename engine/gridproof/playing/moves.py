@@ -14,11 +14,10 @@ from gridproof.kernels.outlook import blank_spent_clues
 from gridproof.playing import searching
 from gridproof.playing.advice import SHOWN, Advice, Option, advice_for
 from gridproof.playing.deals import RULES, Size
-from gridproof.playing.guessing import choose
 from gridproof.playing.openings import opening
 from gridproof.playing.players import Player, own_guess, player_for
 from gridproof.playing.scout import Scout
-from gridproof.playing.strategies import STRATEGIES, Strategy
+from gridproof.playing.strategies import Strategy
 from gridproof.position import Position
 from gridproof.proving.options import resolve
 from gridproof.proving.verdicts import Verdicts
@@ -135,7 +134,7 @@ def advise_verdicts(
         return Advice((), "Nothing is left to open.")
     if position.mines is not None and set("".join(position.rows)) == {"H"}:
         size = Size(position.width, position.height, position.mines)
-        cell = opening(size, rule, player if isinstance(player, Strategy) else STRATEGIES["default"])
+        cell = opening(size, rule, player)
         return Advice((cell,), f"Open {cell}. Most games make the first click safe.")
     if not isinstance(player, Strategy):
         cell = own_guess(player, position, unknown)
@@ -174,5 +173,4 @@ def _weighed(verdicts: Verdicts, strategy: Strategy, keep: int, deadline: Deadli
     scout = Scout(len(sheet.marks), deadline)
     weighed = scout.count(sheet)
     assert weighed is not None
-    safeties = {at: scout.outlook.safety[at] for at in sheet.places("H")}
-    return advice_for(choose(scout, sheet, weighed.log_layouts, strategy, keep), sheet.cell, safeties)
+    return advice_for(scout, sheet, weighed.log_layouts, strategy, keep)

@@ -5,16 +5,22 @@ from math import comb
 
 from gridproof.playing.deals import Size
 from gridproof.playing.guessing import SMALL_BOARD, choose
+from gridproof.playing.players import Player
 from gridproof.playing.scout import Scout
-from gridproof.playing.strategies import Strategy
+from gridproof.playing.strategies import STRATEGIES, Strategy
 from gridproof.shape import Cell
 from gridproof.sheet import Sheet
 
 _MOST_LAYOUTS = 10_000
 
 
+def opening(size: Size, rule: str, player: Player) -> Cell:
+    """A function of the user's is not asked for the first click, and gets the default strategy's."""
+    return _opening(size, rule, player if isinstance(player, Strategy) else STRATEGIES["default"])
+
+
 @lru_cache(maxsize=64)
-def opening(size: Size, rule: str, strategy: Strategy) -> Cell:
+def _opening(size: Size, rule: str, strategy: Strategy) -> Cell:
     """By search on the smallest boards, where a side can beat a corner; otherwise the usual cell.
 
     Every cell of an empty board is equally safe, so the classic rule does not change which one wins most.

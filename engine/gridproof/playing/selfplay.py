@@ -16,7 +16,6 @@ from gridproof.playing.deals import RULES, Deal, Size, dealt
 from gridproof.playing.openings import opening
 from gridproof.playing.players import Player, player_for
 from gridproof.playing.scout import Scout
-from gridproof.playing.strategies import STRATEGIES, Strategy
 from gridproof.playing.table import Table
 from gridproof.position import Position
 
@@ -81,9 +80,7 @@ class Series:
 
     def deal(self, number: int) -> Deal:
         player = player_for(self.strategy)
-        first = opening(
-            self.size, self.rule, player if isinstance(player, Strategy) else STRATEGIES["default"]
-        )
+        first = opening(self.size, self.rule, player)
         return dealt(self.size, self.rule, first, Random(f"{self.seed} {number}"))
 
     def __call__(self, number: int) -> Played:

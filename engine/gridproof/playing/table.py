@@ -77,8 +77,7 @@ class Table:
             return Advice((cell,), f"Guess {cell}.")
         if self._counted is None:
             return advise(self.position, strategy=player)
-        safeties = {at: self._scout.outlook.safety[at] for at in self.sheet.places("H")}
-        return advice_for(choose(self._scout, *self._counted, player, SHOWN), self.sheet.cell, safeties)
+        return advice_for(self._scout, *self._counted, player, SHOWN)
 
     def undecided_groups(self) -> list[list[Cell]]:
         """The undecided cells next to clues, in groups that share no clue."""

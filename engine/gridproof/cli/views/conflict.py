@@ -2,17 +2,16 @@
 
 from gridproof.cli.views.screen import Glyph, Screen
 from gridproof.cli.views.steps import CELL_WIDTH, CITED, LEGEND, painter
+from gridproof.cli.views.verdicts import show_heading
 from gridproof.errors import Conflict
 from gridproof.position import Position
-from gridproof.shape import counted
 
 _FLAG: Glyph = ("F ", "red")
 _SUSPECT: Glyph = ("<F>", "bold bright_white on magenta")
 
 
 def show(screen: Screen, name: str, position: Position, conflict: Conflict) -> None:
-    total = "no total of mines" if position.mines is None else counted(position.mines, "mine")
-    screen.heading(name, position.height, position.width, total)
+    size = show_heading(screen, name, position)
     paint, suspects = painter(position, True, {}, conflict.clues, {}), set(conflict.flags)
 
     def glyph(row: int, column: int) -> Glyph:
@@ -20,7 +19,7 @@ def show(screen: Screen, name: str, position: Position, conflict: Conflict) -> N
             return _SUSPECT if (row, column) in suspects else _FLAG
         return paint(row, column)
 
-    screen.board((position.height, position.width), glyph, CELL_WIDTH, min(conflict.clues, default=(0, 0)))
+    screen.board(size, glyph, CELL_WIDTH, min(conflict.clues, default=(0, 0)))
     flags = [(_SUSPECT, "flag that may be wrong")] if suspects else []
     screen.legend([(("[2]", CITED), "clue in the conflict"), *flags, LEGEND[-1]])
     screen.say("No layout of mines fits.", "bold")

@@ -12,7 +12,7 @@ from gridproof.shape import Cell, counted
 
 def show(screen: Screen, name: str, explanation: Explanation, seconds: float) -> None:
     verdicts, steps, cell = explanation.verdicts, explanation.steps, explanation.cell
-    size = proved.show_heading(screen, name, verdicts)
+    size = proved.show_heading(screen, name, verdicts.position)
     if cell is None:
         focus = min(verdicts.safe or verdicts.mined, default=(0, 0))
         screen.board(size, lambda row, column: proved.glyph(verdicts, row, column), 2, focus)

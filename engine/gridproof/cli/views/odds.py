@@ -46,7 +46,7 @@ def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) ->
         proved.show(screen, name, verdicts, seconds)
         screen.say(f"There are no odds: {odds.missing}.")
         return
-    size = proved.show_heading(screen, name, verdicts)
+    size = proved.show_heading(screen, name, verdicts.position)
     sign = "%" if screen.fits(size, 4) else ""
 
     def glyph(row: int, column: int) -> Glyph:

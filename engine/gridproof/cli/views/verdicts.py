@@ -1,6 +1,7 @@
 """The view of `prove`."""
 
 from gridproof.cli.views.screen import Glyph, Screen, duration, listed
+from gridproof.position import Position
 from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import counted
 
@@ -17,7 +18,7 @@ _LEGEND: dict[str, tuple[Glyph, str]] = {
 
 
 def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
-    size = show_heading(screen, name, verdicts)
+    size = show_heading(screen, name, verdicts.position)
     focus = min(verdicts.safe or verdicts.mined, default=(0, 0))
     screen.board(size, lambda row, column: glyph(verdicts, row, column), 2, focus)
     screen.legend(legend(verdicts))
@@ -30,9 +31,8 @@ def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
     show_caveats(screen, verdicts)
 
 
-def show_heading(screen: Screen, name: str, verdicts: Verdicts) -> tuple[int, int]:
+def show_heading(screen: Screen, name: str, position: Position) -> tuple[int, int]:
     """Name the board, and return its size."""
-    position = verdicts.position
     total = "no total of mines" if position.mines is None else counted(position.mines, "mine")
     screen.heading(name, position.height, position.width, total)
     return position.height, position.width
