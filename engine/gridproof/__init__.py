@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from gridproof.analysis.sampling import sample
     from gridproof.analysis.witnesses import Witnesses
     from gridproof.batch.many import Failure, analyze_many, capture_many, prove_many
+    from gridproof.capturing import Capture
     from gridproof.certificates.checking import Verification, verify
     from gridproof.certificates.writing import Certificate, certify
     from gridproof.counting.cache import Cache
@@ -26,11 +27,15 @@ if TYPE_CHECKING:
     from gridproof.exporting import Export, export
     from gridproof.finder import MinesFinder
     from gridproof.overview import Analysis, analyze
+    from gridproof.pictures.drawing import Picture
+    from gridproof.pictures.scenes import picture
     from gridproof.playing.advice import Advice
     from gridproof.playing.commentary import play_through
     from gridproof.playing.dealfiles import load_deal
     from gridproof.playing.deals import Deal
+    from gridproof.playing.game import Game
     from gridproof.playing.generating import generate
+    from gridproof.playing.hints import Hint
     from gridproof.playing.moves import Optimum, advise, best_play, next_moves
     from gridproof.playing.selfplay import Score, play
     from gridproof.playing.strategies import STRATEGIES, Strategy
@@ -41,6 +46,7 @@ __all__ = [
     "Analysis",
     "BoardError",
     "Cache",
+    "Capture",
     "Certificate",
     "ClusterError",
     "Conflict",
@@ -48,12 +54,15 @@ __all__ = [
     "Explanation",
     "Export",
     "Failure",
+    "Game",
     "Guess",
+    "Hint",
     "Inconsistent",
     "MinesFinder",
     "Odds",
     "Optimum",
     "OptionError",
+    "Picture",
     "Position",
     "Score",
     "Step",
@@ -77,6 +86,7 @@ __all__ = [
     "load_deal",
     "next_moves",
     "parse",
+    "picture",
     "play",
     "play_through",
     "probabilities",
@@ -90,6 +100,11 @@ __all__ = [
 
 # Imported on first use, so that proving does not wait for NumPy.
 _LATER = {
+    "Capture": "capturing",
+    "Picture": "pictures.drawing",
+    "picture": "pictures.scenes",
+    "Hint": "playing.hints",
+    "Game": "playing.game",
     "next_moves": "playing.moves",
     "advise": "playing.moves",
     "best_play": "playing.moves",

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gridproof import regions
+from gridproof.drawable import Drawable
 from gridproof.labels import Labelled
 
 
 @dataclass(frozen=True)
-class Capture(Labelled):
+class Capture(Labelled, Drawable):
     before: tuple[str, ...]
     rows: tuple[str, ...]
     """The board afterwards."""

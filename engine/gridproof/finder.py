@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.analysis.explanation import explain
+from gridproof.drawable import Drawable
 from gridproof.errors import BoardError, OptionError
 from gridproof.overview import Analysis, analyze
 from gridproof.position import Position, bad_symbol, checked_total
@@ -22,7 +23,7 @@ _SHOWN: dict[str, int | str] = {"H": 0, "S": "R", "0": _OPEN_ZERO}
 _EXPECTED = '0 (unopened), 1 to 8, "M" (mine), "F" (flag), "R" (safe) or MinesFinder.OPEN_ZERO'
 
 
-class MinesFinder:
+class MinesFinder(Drawable):
     """Finds the mines of a game of any size, with `num_mines` mines in all.
 
     A cell of `grid` is `0` if it is unopened, a clue `1` to `8`, `"M"` for a mine or `"F"` for a flag, which
@@ -53,6 +54,11 @@ class MinesFinder:
             if given[cell] == mark:
                 given[cell] = 0
         return Position(_rows(given), self.num_mines)
+
+    @property
+    def shown(self) -> Position:
+        """The grid as it stands, with those marks."""
+        return Position(_rows(self.grid), self.num_mines)
 
     @property
     def flagged_mines(self) -> set[Cell]:

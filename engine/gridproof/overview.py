@@ -11,6 +11,7 @@ from gridproof.analysis.origins import Guess, trace_chance
 from gridproof.analysis.probabilities import prove_and_count
 from gridproof.budget import Deadline, Unfinished
 from gridproof.counting.cache import Cache
+from gridproof.drawable import Drawable
 from gridproof.explaining.steps import Step
 from gridproof.labels import Labelled
 from gridproof.playing.advice import SHOWN, Advice
@@ -25,7 +26,7 @@ _FEW = 4  # reasons
 
 
 @dataclass(frozen=True)
-class Analysis(Labelled):
+class Analysis(Labelled, Drawable):
     """The verdicts and the odds of one position. The rest is worked out when it is first read."""
 
     verdicts: Verdicts

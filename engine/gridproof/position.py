@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gridproof.drawable import Drawable
 from gridproof.errors import BoardError
 from gridproof.shape import cell_name, check_rectangle
 
@@ -14,7 +15,7 @@ _ALPHABET_BYTES = ALPHABET.encode()
 
 
 @dataclass(frozen=True, init=False)
-class Position:
+class Position(Drawable):
     """A rectangle of cells and, if it is known, the total number of mines, flagged ones included.
 
     A cell is a clue `0` to `8`, `H` hidden, `F` a flag, `M` a known mine or `S` known safe without a clue.

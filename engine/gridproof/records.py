@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # they are slow to import
     from gridproof.certificates.checking import Verification
     from gridproof.explaining.steps import Step
     from gridproof.overview import Analysis
+    from gridproof.playing.advice import Advice
 
 RECORD_VERSION = 1
 
@@ -74,10 +75,14 @@ def analyze_fields(
     if advice:
         given = analysis.advice if analysis else None
         record["moves"] = given and given.moves
-        record["advice"] = given and {"text": given.text, "options": list(map(vars, given.options))}
+        record["advice"] = given and advice_record(given)
     if reasons:
         record["steps"] = analysis and _steps(analysis.steps)
     return record
+
+
+def advice_record(advice: "Advice") -> Record:
+    return {"text": advice.text, "options": list(map(vars, advice.options))}
 
 
 def explain_fields(outcome: Outcome[Position, "Explanation"], flags: str) -> Record:

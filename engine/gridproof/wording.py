@@ -1,5 +1,8 @@
 """Numbers and lists as messages give them."""
 
+import json
+import re
+import textwrap
 from collections.abc import Sequence
 
 from gridproof.shape import Cell, counted
@@ -55,3 +58,20 @@ def uncovered(cells: Sequence[Cell]) -> str:
     """The message for verdicts that a certificate leaves out."""
     names = joined(cells, 12, "more cell")
     return f"a proof with the total would be too large or slow, so these verdicts are uncertified: {names}"
+
+
+def name_of(identifier: object) -> str:
+    """A board's id, which may be any JSON value."""
+    return identifier if isinstance(identifier, str) else json.dumps(identifier, ensure_ascii=False)
+
+
+def escaped(text: str) -> str:
+    """Users' text, with what cannot be printed spelled out."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines that never break within a cell's name."""
+    glued = re.sub(r"(\(\d+,) ", "\\1\0", text)
+    lines = (textwrap.wrap(line, width, break_on_hyphens=False) or [""] for line in glued.split("\n"))
+    return [line.replace("\0", " ") for paragraph in lines for line in paragraph]

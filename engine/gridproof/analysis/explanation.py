@@ -11,6 +11,7 @@ from gridproof.analysis.origins import settled, trace_chance
 from gridproof.analysis.proof import prove_by
 from gridproof.analysis.witnesses import Witnesses, find_witnesses
 from gridproof.budget import Deadline, Unfinished
+from gridproof.drawable import Drawable
 from gridproof.explaining import phrases
 from gridproof.explaining.deducing import deduce
 from gridproof.explaining.knowledge import Deduction, Knowledge
@@ -31,7 +32,7 @@ _GIVEN = {
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Drawable):
     """The reasons for all verdicts of a position, or for one cell."""
 
     verdicts: Verdicts = field(repr=False)
@@ -119,6 +120,16 @@ def first_steps(verdicts: Verdicts, most: int, deadline: Deadline) -> Reasons:
             steps = tuple(narrate(chosen[-most:], known, tallies, deadline))
             return Reasons(steps, len(chosen[:-most]), earlier)
     return Reasons()
+
+
+def steps_to_safety(verdicts: Verdicts, deadline: Deadline) -> tuple[Step, ...]:
+    """All the steps that the first safe cells need; none if the time runs out."""
+    with suppress(Unfinished):
+        if verdicts.safe and not verdicts.message:
+            tallies = Tallies(deadline)
+            chosen = _first_deductions(deduce(verdicts, tallies, deadline, None), 1, verdicts, deadline)
+            return tuple(narrate(chosen, _start(verdicts), tallies, deadline))
+    return ()
 
 
 def _start(verdicts: Verdicts) -> Knowledge:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.analysis.proof import prove_with
+from gridproof.drawable import Drawable
 from gridproof.position import Position
 from gridproof.proving.options import Options
 from gridproof.proving.verdicts import Verdicts
@@ -26,7 +27,7 @@ class Level(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Odds:
+class Odds(Drawable):
     """Each hidden cell's chance of being a mine."""
 
     position: Position = field(repr=False)

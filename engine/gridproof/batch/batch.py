@@ -22,17 +22,21 @@ from gridproof.formats.entry import Unread
 from gridproof.formats.links import is_link
 from gridproof.formats.sources import unread
 from gridproof.outcomes import Outcome
+from gridproof.window import Window
 
 _OUR_STARTS = (b'{"version": 1, "digest"', b"\xef\xbb\xbfboard,id,status")
 
 
 @dataclass(frozen=True)
 class Files:
-    """Where results go: JSON Lines, a CSV summary, and a folder of certificates. None is read as input."""
+    """Where results go: JSON Lines, a CSV summary, certificates and pictures. None is read as input."""
 
     output: str | None = None
     csv: str | None = None
     certificates: str | None = None
+    picture: str | None = None
+    view: Window | None = None
+    """The part of a board that its picture shows."""
     resume: bool = False
     overwrite: bool = False
 
@@ -87,7 +91,8 @@ class Batch:
         self.statuses: Counter[str] = Counter()
         """Of all boards so far, those of an earlier run included."""
         self.resumed = 0
-        written = [os.path.realpath(path) for path in (files.output, files.csv, files.certificates) if path]
+        places = files.output, files.csv, files.certificates, files.picture
+        written = [os.path.realpath(path) for path in places if path]
         self._written = frozenset(written)
         if files.resume and (files.overwrite or not files.output):
             raise OptionError("--resume needs the --output to go on with, and cannot go with --overwrite")
@@ -127,6 +132,12 @@ class Batch:
     def answers(self, lines: bool, outcomes: bool) -> Generator[Answer, None, None]:
         """Answer the boards that are still open. Each answer is in the files before it is yielded."""
         job, files, boards = self._job, self._files, self._boards()
+        gallery = None
+        if files.picture:
+            from gridproof.batch.gallery import Gallery  # it imports NumPy
+
+            gallery = Gallery(files.picture, files.view, files.overwrite or files.resume)
+            boards = gallery.checked(boards)
         with ExitStack() as stack:
             store, table = self._open(stack, boards)
 
@@ -138,7 +149,7 @@ class Batch:
                 if table:
                     table.start()
 
-            answerer = _Answerer(job, lines or bool(store), bool(table), outcomes)
+            answerer = _Answerer(job, lines or bool(store), bool(table), outcomes or bool(gallery))
             work = Work(
                 answerer, answerer.lost, lambda item: item.size, patience(job.options.get("time_limit"))
             )
@@ -146,6 +157,8 @@ class Batch:
                 start()
                 if answer.certificate:
                     answer.certificate.write(files.certificates)
+                if gallery and answer.outcome:
+                    gallery.write(self.statuses.total() + 1, answer.outcome)
                 if store:
                     store.write(answer.line)
                 if table:

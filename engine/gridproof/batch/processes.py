@@ -26,8 +26,8 @@ class ProcessPool:
     latency = 1.0
 
     def __init__(self, jobs: int) -> None:
-        self._workers = [_Worker() for _ in range(jobs)]
-        self._idle: LifoQueue[_Worker] = LifoQueue()
+        self._workers = [Worker() for _ in range(jobs)]
+        self._idle: LifoQueue[Worker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(jobs)
@@ -39,10 +39,7 @@ class ProcessPool:
         return self._threads.submit(self._run, pickle.dumps(task), patience)
 
     def result(self, ticket: Future[bytes]) -> Any:
-        failed, value = pickle.loads(ticket.result())
-        if failed:
-            raise value
-        return value
+        return unpacked(ticket.result())
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -60,7 +57,7 @@ class ProcessPool:
             self._idle.put(worker)
 
 
-class _Worker:
+class Worker:
     """A process that is started when it is needed, and again after it has died."""
 
     def __init__(self) -> None:
@@ -92,11 +89,15 @@ class _Worker:
             timer.cancel()
         return reply
 
+    def kill(self) -> None:
+        """Stop the task that another thread is waiting for."""
+        if process := self._process:
+            process.kill()
+
     def retire(self) -> None:
         with self._lock:
             self._retired = True
-            if self._process:
-                self._process.kill()
+            self.kill()
 
     def bury(self) -> int:
         """End the process, and return its status."""
@@ -111,7 +112,7 @@ class _Worker:
     def _living(self) -> "subprocess.Popen[bytes]":
         with self._lock:
             if self._retired:
-                raise WorkerLost("the batch was ended")
+                raise WorkerLost("the work was ended")
             if self._process is None or self._process.poll() is not None:
                 self.bury()
                 self._process = subprocess.Popen(
@@ -122,6 +123,14 @@ class _Worker:
                     start_new_session=True,  # Ctrl-C is for the parent, which ends its workers
                 )
             return self._process
+
+
+def unpacked(reply: bytes) -> Any:
+    """What a task returned. Raises what it raised."""
+    failed, value = pickle.loads(reply)
+    if failed:
+        raise value
+    return value
 
 
 def _death(status: int) -> str:

@@ -26,13 +26,13 @@ class _Run:
 
         self._inputs = choices.pop("inputs")
         self._kind = kind(**take("mines", "format", "symbols"))
-        self._files = Files(**take("output", "csv", "certificates", "resume", "overwrite"))
+        self._files = Files(**take("output", "csv", "certificates", "picture", "view", "resume", "overwrite"))
         self._workers = Workers(**take("jobs", "scheduler"))
         if self._workers.scheduler:
             import logging
 
             logging.disable()  # Dask logs tracebacks for the faults that get a message here
-        self._output = Output(choices.pop("as_json"), choices.pop("view"), quiet=bool(self._files.output))
+        self._output = Output(choices.pop("as_json"), self._files.view, quiet=bool(self._files.output))
 
     def __call__(self, job: jobs.Job, view: str, **how: Any) -> int:
         """Run the job on each board, and return the exit status. `view` names a module of `views`."""
@@ -50,6 +50,7 @@ def _counting(choices: dict[str, Any]) -> CountOptions:
 @options.position_input
 @options.output
 @options.csv
+@options.picture
 @click.option(
     "--certificate",
     "certificates",
@@ -67,6 +68,7 @@ def prove(**choices: Any) -> int:
 @options.position_input
 @options.output
 @options.csv
+@options.picture
 @options.counting
 @click.option("--fractions", is_flag=True, help="Also give exact fractions, and the exact number of layouts.")
 @click.option("--reasons", is_flag=True, help="Give the steps to every verdict, also with --json.")
@@ -90,6 +92,7 @@ def analyze(reasons: bool, advice: bool, strategy: str, **choices: Any) -> int:
     help="Only the steps that this cell needs; or, if it is undecided, a layout each way.",
 )
 @options.output
+@options.picture
 @options.counting
 @options.reasoning
 def explain(cell: Cell | None, **choices: Any) -> int:
@@ -135,6 +138,7 @@ def sample(**choices: Any) -> int:
 @options.region_input
 @options.output
 @options.csv
+@options.picture
 @click.option(
     "--method",
     type=click.Choice(list(regions.METHODS)),

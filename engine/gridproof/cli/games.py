@@ -15,6 +15,7 @@ from gridproof.cli import options
 from gridproof.cli.output import check_free
 from gridproof.errors import OptionError
 from gridproof.formats.writers import json_line
+from gridproof.playing.terms import RULES, TRIES
 from gridproof.position import Position
 from gridproof.records import RECORD_VERSION
 
@@ -39,7 +40,7 @@ _RULE_HELP = "The first click is safe (classic), or a zero (modern)."
 
 @click.command()
 @_board
-@click.option("--rule", type=click.Choice(["classic", "modern"]), default="classic", help=_RULE_HELP)
+@click.option("--rule", type=click.Choice(RULES), default="classic", help=_RULE_HELP)
 @click.option("--games", type=click.IntRange(1), default=1, metavar="N", help="One is shown move by move.")
 @_seed
 @options.strategy
@@ -93,11 +94,11 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
 @click.option("--first", type=options.parse_cell, metavar="ROW,COLUMN", help="The first click.")
 @click.option(
     "--rule",
-    type=click.Choice(["classic", "modern"]),
+    type=click.Choice(RULES),
     help=f"{_RULE_HELP}  [default: modern with --no-guess, else classic]",
 )
 @click.option(
-    "--tries", type=click.IntRange(1), default=2000, show_default=True, help="For each no-guess board."
+    "--tries", type=click.IntRange(1), default=TRIES, show_default=True, help="For each no-guess board."
 )
 @click.option(
     "--boards", type=click.IntRange(1), default=1, metavar="N", help="From this many seeds; needs --json."

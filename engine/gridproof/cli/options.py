@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from gridproof.analysis.options import DEFAULT_MEGABYTES
-from gridproof.cli.window import Window
 from gridproof.formats import FORMATS, REGION_FORMATS
 from gridproof.proving import options as known
 from gridproof.proving.solvers import SOLVERS
+from gridproof.window import Window
 from gridproof_encodings import ENCODINGS
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -104,6 +104,12 @@ output = _group(
 
 csv = click.option(
     "--csv", metavar="FILE", help="Also write a summary for spreadsheets, a row for each board."
+)
+
+picture = click.option(
+    "--picture",
+    metavar="FILE",
+    help="Also draw the result, as .svg or .png. For several boards, {n} in the name stands for 1, 2, ...",
 )
 
 flags = _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked.")

@@ -1,6 +1,5 @@
 """Results to standard output; progress, notes and errors to standard error."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -12,11 +11,12 @@ from time import monotonic
 from typing import Any
 
 from gridproof.batch.batch import Answer, Batch
-from gridproof.cli.window import Window
 from gridproof.errors import BoardError, OptionError
 from gridproof.formats import Entry, read_positions
 from gridproof.position import Position
 from gridproof.shape import counted
+from gridproof.window import Window
+from gridproof.wording import escaped, name_of
 from gridproof_encodings import FormulaTooLarge
 
 
@@ -53,14 +53,14 @@ class Output:
 
     def _write(self, answer: Answer, view: str, how: dict[str, Any]) -> None:
         for note in answer.notes:
-            tell(f"{_name(answer.id)}: note: {note}")
+            tell(f"{name_of(answer.id)}: note: {note}")
         if self._as_json:
             print(answer.line, flush=True)
-        elif (outcome := answer.outcome) and (outcome.result or outcome.conflict):
+        elif self._draw and (outcome := answer.outcome) and (outcome.result or outcome.conflict):
             from gridproof.cli.views import conflict
             from gridproof.cli.views.screen import Screen
 
-            screen, name = Screen(self._window), printable(_name(answer.id))
+            screen, name = Screen(self._window), printable(name_of(answer.id))
             if self._drawn:
                 print()
             self._drawn = True
@@ -72,7 +72,7 @@ class Output:
             if answer.certificate and answer.certificate.files:
                 screen.say(f"The certificate's files start with {answer.certificate.name}.")
         if answer.message is not None:
-            tell(f"{_name(answer.id)}: {answer.status}: {answer.message}")
+            tell(f"{name_of(answer.id)}: {answer.status}: {answer.message}")
 
 
 def print_each(
@@ -90,13 +90,13 @@ def print_each(
     status = 0
     for entry in chain(first, entries):
         for note in entry.notes:
-            tell(f"{_name(entry.id)}: note: {note}")
+            tell(f"{name_of(entry.id)}: note: {note}")
         try:
             if entry.board is None:
                 raise BoardError(entry.error)
             text = text_of(entry, entry.board)
         except (BoardError, FormulaTooLarge) as error:
-            tell(f"{_name(entry.id)}: error: {error}")
+            tell(f"{name_of(entry.id)}: error: {error}")
             status = 1
             continue
         if output:
@@ -117,12 +117,7 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def _name(identifier: object) -> str:
-    return identifier if isinstance(identifier, str) else json.dumps(identifier, ensure_ascii=False)
-
-
 def printable(text: str) -> str:
     """Users' text must not steer the terminal, nor fail on one that lacks its characters."""
-    escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
     encoding = sys.stdout.encoding or "ascii"
-    return escaped.encode(encoding, "backslashreplace").decode(encoding)
+    return escaped(text).encode(encoding, "backslashreplace").decode(encoding)

@@ -11,6 +11,7 @@ from gridproof.budget import Unfinished
 from gridproof.cli.commands import COMMANDS
 from gridproof.cli.games import GAME_COMMANDS
 from gridproof.cli.output import tell
+from gridproof.cli.serving import serve
 from gridproof.errors import BoardError, ClusterError, OptionError
 from gridproof.version import __version__
 
@@ -23,7 +24,7 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
 
 
 @click.group(
-    commands=[*COMMANDS, *GAME_COMMANDS],
+    commands=[*COMMANDS, *GAME_COMMANDS, serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(

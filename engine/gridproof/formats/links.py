@@ -14,6 +14,8 @@ from gridproof.shape import cells_marked, counted
 _TO_END = r"""([^\s<>()\[\]"'`&#]*+)"""
 _PUZZLINK = re.compile(rf"/p(?:\.html)?\?{_TO_END}")
 _ANALYSIS = re.compile(rf"(?:^|[?&;])analysis={_TO_END}", re.MULTILINE)
+OWN = re.compile(rf"#(position|regions)=([0-9]{{1,9}})\.{_TO_END}")
+"""Those of gridproof's web page, which `addresses` reads."""
 _PUZZLE = re.compile(r"mines(?:_edit|_play)?/([0-9]{1,18})/([0-9]{1,18})(?:/([^/]*)/?)?")
 
 _DIGITS = string.ascii_lowercase + string.ascii_uppercase + string.digits
@@ -29,15 +31,19 @@ def is_link(source: str) -> bool:
     >>> is_link("puzz.link/p?mines/2/1/1g"), is_link("boards/expert.mine")
     (True, False)
     """
-    return bool(re.match(r"https?://", source) or _PUZZLINK.search(source) or _ANALYSIS.search(source))
+    return bool(re.match(r"https?://", source)) or holds_board(source)
+
+
+def holds_board(link: str) -> bool:
+    return any(kind.search(link) for kind in (_PUZZLINK, _ANALYSIS, OWN))
 
 
 def detect_puzzlink(text: str) -> bool:
-    return "/p" in text and _stands_alone(_PUZZLINK, text)
+    return "/p" in text and stands_alone(_PUZZLINK, text)
 
 
 def detect_jsminesweeper(text: str) -> bool:
-    return "analysis=" in text and _stands_alone(_ANALYSIS, text)
+    return "analysis=" in text and stands_alone(_ANALYSIS, text)
 
 
 def read_puzzlink(text: str) -> Table:
@@ -63,7 +69,7 @@ def read_puzzlink(text: str) -> Table:
         count += len(runs[-1])
     if count > width * height:
         raise _wrong_count("more than", height, width)
-    table = Table(_rows("".join(runs).ljust(width * height, "H"), width), fixed=True)
+    table = Table(rows_of("".join(runs).ljust(width * height, "H"), width), fixed=True)
     table.mines = stated_total(enumerate(text.split("\n"), 1), table.notes)
     return table
 
@@ -84,13 +90,13 @@ def read_jsminesweeper(text: str) -> Table:
         raise BoardError("the link needs analysis= with a size, a total and the cells; copy it again")
     width, height, mines = (_base62(part) for part in (code[:2], code[2:4], code[4:8]))
     check_size(height, width)
-    rows = _with_mines_counted(_rows(_expanded(code[8:], height, width), width))
+    rows = _with_mines_counted(rows_of(_expanded(code[8:], height, width), width))
     return Table([row.replace("I", "H").replace("O", "F") for row in rows], mines, fixed=True)
 
 
-def _stands_alone(link: re.Pattern[str], text: str) -> bool:
+def stands_alone(link: re.Pattern[str], text: str, symbols: str = POSITION_SYMBOLS) -> bool:
     """Whether the text has the link and no grid. Above a grid, a link only says where that came from."""
-    rows = [line for line in text.split("\n") if line.strip(" \t#") and is_cells(line, POSITION_SYMBOLS)]
+    rows = [line for line in text.split("\n") if line.strip(" \t#") and is_cells(line, symbols)]
     return len(rows) < 2 and bool(link.search(text))
 
 
@@ -138,7 +144,7 @@ def _with_mines_counted(rows: list[str]) -> list[str]:
     return ["".join(row) for row in cells]
 
 
-def _rows(cells: str, width: int) -> list[str]:
+def rows_of(cells: str, width: int) -> list[str]:
     return [cells[at : at + width] for at in range(0, len(cells), width or 1)]
 
 

@@ -5,9 +5,10 @@ A reader turns text into a `Table`. Detection tries the readers in the order giv
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from gridproof.errors import BoardError, check_choice
-from gridproof.formats import dotmine, grid, links, matrix, minizinc, npy, own, records
+from gridproof.formats import addresses, dotmine, grid, links, matrix, minizinc, npy, own, records
 from gridproof.formats.entry import Table
 from gridproof.formats.prose import POSITION_SYMBOLS
 from gridproof.formats.symbols import DIALECTS, Dialect
@@ -29,6 +30,10 @@ class Reader:
 def _fixed(name: str, detect: Callable[[str], bool], read: Callable[[str], Table]) -> Reader:
     """A reader that no dialect affects."""
     return Reader(name, detect, lambda text, _: read(text))
+
+
+def _link(kind: addresses.Holding, symbols: str) -> Reader:
+    return _fixed("link", partial(addresses.detect, symbols=symbols), partial(addresses.read, kind=kind))
 
 
 def _position_grid(text: str, dialect: Dialect | None) -> Table:
@@ -53,12 +58,14 @@ POSITION_READERS = (
     Reader("json", matrix.detect, lambda text, _: matrix.read(text), has_dialects=True),
     _fixed("puzzlink", links.detect_puzzlink, links.read_puzzlink),
     _fixed("jsminesweeper", links.detect_jsminesweeper, links.read_jsminesweeper),
+    _link("position", POSITION_SYMBOLS),
     Reader("grid", lambda _: True, _position_grid, has_dialects=True),
     _NPY,
     _JSON_LINES,
 )
 REGION_READERS = (
     _fixed("json", matrix.detect, lambda text: matrix.read(text, _REGION_SYMBOLS)),
+    _link("regions", _REGION_SYMBOLS),
     _fixed("grid", lambda _: True, lambda text: grid.read(text, _REGION_SYMBOLS)),
     _NPY,
     _JSON_LINES,

@@ -13,6 +13,8 @@ from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.entry import Entry, T, Unread, several_boards
 from gridproof.position import Position
 
+Source = str | os.PathLike[str] | io.BufferedIOBase
+
 
 def parse(
     text: str, mines: int | None = None, *, format: str | None = None, symbols: str | None = None
@@ -57,25 +59,33 @@ def load(
 
 
 def read_positions(
-    source: str, *, mines: int | None = None, format: str | None = None, symbols: str | None = None
+    source: Source, *, mines: int | None = None, format: str | None = None, symbols: str | None = None
 ) -> Iterator[Entry[Position]]:
-    """The positions of a file, a folder, a share link or `-` (standard input), one at a time.
+    """The positions of a file, a folder, a share link, `-` (standard input) or an open binary file, in turn.
 
     Bad input gives an entry with an `error`, and reading goes on. Only a bad option raises, at once.
 
     >>> [entry.board.rows for entry in read_positions("https://puzz.link/p?mines/2/2/g1")]
     [('H1', 'HH')]
     """
-    return (each.read() for each in unread(os.fspath(source), Positions(mines, format, symbols)))
+    return _read(source, Positions(mines, format, symbols))
 
 
-def read_regions(source: str, *, format: str | None = None) -> Iterator[Entry[list[list[str]]]]:
+def read_regions(source: Source, *, format: str | None = None) -> Iterator[Entry[list[list[str]]]]:
     """The Surrounded Regions boards of a source, as rows of "X" and "O". Otherwise as `read_positions`.
 
     >>> [entry.error for entry in read_regions("no-such-board.txt")]
     ['cannot read no-such-board.txt: No such file or directory']
     """
-    return (each.read() for each in unread(os.fspath(source), Regions(format)))
+    return _read(source, Regions(format))
+
+
+def _read(source: Source, kind: Kind[T]) -> Iterator[Entry[T]]:
+    if isinstance(source, io.BufferedIOBase):
+        boards = streams.entries(source, str(getattr(source, "name", "input")), kind)
+    else:
+        boards = unread(os.fspath(source), kind)
+    return (each.read() for each in boards)
 
 
 def unread(source: str, kind: Kind[T], skip: frozenset[str] = frozenset()) -> Iterator[Unread[T]]:
@@ -98,12 +108,12 @@ def unread(source: str, kind: Kind[T], skip: frozenset[str] = frozenset()) -> It
 
 
 def _link(link: str, kind: Kind[T]) -> Entry[T]:
-    if links.detect_puzzlink(link) or links.detect_jsminesweeper(link):
+    if links.holds_board(link):
         return streams.single(link, link, kind)
     return Entry(
         link,
         error="links are decoded, never visited, and this one holds no board; "
-        "give a puzz.link or JSMinesweeper (analysis=) link, or save the board to a file",
+        "give a link of gridproof serve, puzz.link or JSMinesweeper (analysis=), or save the board to a file",
     )
 
 

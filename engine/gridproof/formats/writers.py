@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gridproof.errors import BoardError, OptionError, check_choice
+from gridproof.formats.addresses import address
 from gridproof.formats.own import POSITION_FORMAT, POSITION_VERSION
 from gridproof.position import Position, check_position
 from gridproof.shape import cell_name, cells_marked
@@ -30,18 +31,27 @@ def _text(position: Position) -> str:
     return "\n".join([f"# {POSITION_FORMAT}, version {POSITION_VERSION}", *total, *position.rows, ""])
 
 
+def _link(position: Position) -> str:
+    return address("position", position.rows, position.mines) + "\n"
+
+
 def json_line(position: Position, **labels: Any) -> str:
     """A saved position, which is also a record of JSON Lines."""
     record = {"format": POSITION_FORMAT, "version": POSITION_VERSION, **labels}
     return json.dumps(record | {"rows": position.rows, "mines": position.mines}) + "\n"
 
 
-WRITERS: dict[str, Callable[[Position], str]] = {"text": _text, "mine": _mine, "json": json_line}
+WRITERS: dict[str, Callable[[Position], str]] = {
+    "text": _text,
+    "mine": _mine,
+    "json": json_line,
+    "link": _link,
+}
 _SUFFIXES = {".txt": "text", ".mine": "mine", ".json": "json", ".jsonl": "json"}
 
 
 def dumps(position: Position, format: str = "text") -> str:
-    r"""The position as `text`, `mine` or `json`. A format that cannot hold it raises `BoardError`.
+    r"""The position as `text`, `mine`, `json` or `link`. One that cannot hold it raises `BoardError`.
 
     >>> dumps(Position.from_rows(["1H"], mines=1), "mine")
     '2x1x1\n1H\n'

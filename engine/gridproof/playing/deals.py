@@ -7,13 +7,13 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+from gridproof.drawable import Drawable
 from gridproof.errors import BoardError, OptionError, check_choice
 from gridproof.limits import check_size
+from gridproof.playing.terms import RULES
 from gridproof.position import Position
 from gridproof.shape import Cell, block, checked_cell, counted
 
-RULES = ("classic", "modern")
-"""The first click is safe; or it is a zero."""
 PRESETS = {"beginner": "9x9x10", "intermediate": "16x16x40", "expert": "30x16x99"}
 MINE = 9
 
@@ -56,7 +56,7 @@ class Size(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Deal:
+class Deal(Drawable):
     """Where the mines of a game are. `start` is its first click, if it prescribes one."""
 
     height: int
@@ -94,12 +94,12 @@ class Deal:
         """What the cell shows, or `MINE`."""
         return min(self._numbers[(cell[0] + 1) * (self.width + 1) + cell[1] + 1], MINE)
 
-    def position(self, opened: Iterable[Cell] = ()) -> Position:
-        """What a player sees after opening these safe cells. A zero opens its neighbours."""
-        marks, pending = [["H"] * self.width for _ in range(self.height)], list(opened)
+    def position(self, opened: Iterable[Cell] = (), before: Position | None = None) -> Position:
+        """What a player sees after opening these safe cells. A zero opens its neighbours, flagged or not."""
+        marks, pending = list(map(list, (before or self.size.blank()).rows)), list(opened)
         while pending:
             row, column = cell = pending.pop()
-            if marks[row][column] == "H":
+            if marks[row][column] in "HF":
                 marks[row][column] = str(number := self.number(cell))
                 if not number:
                     pending += block(cell, self.height, self.width)

@@ -13,9 +13,9 @@ from gridproof.errors import BoardError, OptionError
 from gridproof.playing.deals import Deal, Size, dealt
 from gridproof.playing.selfplay import table_for
 from gridproof.playing.table import Table
+from gridproof.playing.terms import TRIES, rule_for
 from gridproof.shape import Cell, block, checked_cell
 
-TRIES = 2000
 _TRIES_A_DEAL = 400
 _PICKS = 30  # for a destination that proof has not reached
 
@@ -37,7 +37,7 @@ def generate(
     10
     """
     size, random = Size.parse(board), Random(f"generate {seed}")
-    rule = rule or ("modern" if no_guess else "classic")
+    rule = rule_for(rule, no_guess)
     try:
         start = size.first_click(rule) if first is None else checked_cell(first, size.height, size.width)
     except BoardError as error:

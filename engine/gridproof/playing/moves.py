@@ -13,11 +13,12 @@ from gridproof.errors import BoardError, check_choice
 from gridproof.kernels.outlook import blank_spent_clues
 from gridproof.playing import searching
 from gridproof.playing.advice import SHOWN, Advice, Option, advice_for
-from gridproof.playing.deals import RULES, Size
+from gridproof.playing.deals import Size
 from gridproof.playing.openings import opening
 from gridproof.playing.players import Player, own_guess, player_for
 from gridproof.playing.scout import Scout
 from gridproof.playing.strategies import Strategy
+from gridproof.playing.terms import RULES
 from gridproof.position import Position
 from gridproof.proving.options import resolve
 from gridproof.proving.verdicts import Verdicts

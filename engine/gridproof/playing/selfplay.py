@@ -12,11 +12,12 @@ from typing import NamedTuple
 from gridproof.batch.runner import Work, Workers
 from gridproof.budget import Unfinished
 from gridproof.errors import OptionError, check_choice
-from gridproof.playing.deals import RULES, Deal, Size, dealt
+from gridproof.playing.deals import Deal, Size, dealt
 from gridproof.playing.openings import opening
 from gridproof.playing.players import Player, player_for
 from gridproof.playing.scout import Scout
 from gridproof.playing.table import Table
+from gridproof.playing.terms import RULES
 from gridproof.position import Position
 
 _Z = 1.959964  # for 95%

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from gridproof.drawable import Drawable
 from gridproof.labels import Labelled
 from gridproof.position import Position
 from gridproof.proving.options import Options
@@ -27,7 +28,7 @@ class FlagReport(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdicts(Labelled):
+class Verdicts(Labelled, Drawable):
     """What is known of each cell of a position."""
 
     position: Position = field(repr=False)

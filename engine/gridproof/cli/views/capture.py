@@ -2,7 +2,7 @@
 
 from gridproof.capturing import Capture
 from gridproof.cli.views.screen import Glyph, Screen, duration
-from gridproof.shape import counted
+from gridproof.summaries import captures
 
 _LEGEND: dict[str, tuple[Glyph, str]] = {  # by a cell's symbol before and after
     "OX": (("*", "bold bright_white on red"), "captured, now X"),
@@ -17,7 +17,4 @@ def show(screen: Screen, name: str, result: Capture, seconds: float) -> None:
     if all(size):
         screen.board(size, lambda r, c: _LEGEND[result.before[r][c] + result.rows[r][c]][0], 2, (0, 0))
         screen.legend(_LEGEND.values())
-    screen.say(
-        f"Captured {counted(result.captured, 'cell')} and spared {result.spared:,}, in {duration(seconds)}.",
-        "bold",
-    )
+    screen.say(f"{captures(result)}, in {duration(seconds)}.", "bold")

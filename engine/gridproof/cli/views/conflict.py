@@ -5,6 +5,7 @@ from gridproof.cli.views.steps import CELL_WIDTH, CITED, LEGEND, painter
 from gridproof.cli.views.verdicts import show_heading
 from gridproof.errors import Conflict
 from gridproof.position import Position
+from gridproof.summaries import NO_LAYOUT, NOT_MINIMAL
 
 _FLAG: Glyph = ("F ", "red")
 _SUSPECT: Glyph = ("<F>", "bold bright_white on magenta")
@@ -22,7 +23,7 @@ def show(screen: Screen, name: str, position: Position, conflict: Conflict) -> N
     screen.board(size, glyph, CELL_WIDTH, min(conflict.clues, default=(0, 0)))
     flags = [(_SUSPECT, "flag that may be wrong")] if suspects else []
     screen.legend([(("[2]", CITED), "clue in the conflict"), *flags, LEGEND[-1]])
-    screen.say("No layout of mines fits.", "bold")
+    screen.say(NO_LAYOUT, "bold")
     screen.prose(conflict.text)
     if not conflict.minimal:
-        screen.say("Fewer clues may do: the search for them was cut short.")
+        screen.say(NOT_MINIMAL)

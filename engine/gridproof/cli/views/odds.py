@@ -1,6 +1,6 @@
 """The view of `analyze`: a heat map."""
 
-from gridproof.analysis.odds import Odds
+from gridproof import summaries
 from gridproof.cli.views import verdicts as proved
 from gridproof.cli.views.screen import Glyph, Screen, duration, listed
 from gridproof.cli.views.steps import show_steps
@@ -68,9 +68,9 @@ def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) ->
     for chance, cells in guesses:
         fraction = str(odds.fractions[cells[0]]) if odds.fractions else ""
         screen.say(f"  {percent(chance):>6}{f' = {fraction}' if fraction else ''}  {listed(cells)}")
-    screen.say(f"{_layouts(odds)}, in {duration(seconds)}.")
+    screen.say(f"{summaries.layouts(odds)}, in {duration(seconds)}.")
     if verdicts.uses_count:
-        screen.say(f"{counted(verdicts.settled_by.total, 'verdict')} took the total of mines.")
+        screen.say(summaries.by_total(verdicts))
     proved.show_caveats(screen, verdicts)
 
 
@@ -78,15 +78,6 @@ def _heat(chance: float, sign: str) -> Glyph:
     """Always two characters, so that it is not taken for a clue, and never 0 or 100."""
     number = "<1" if chance < 0.005 else f"{min(max(round(100 * chance), 1), 99):02}"
     return number + sign, f"color(16) on color({next(colour for bound, colour in _HEAT if chance < bound)})"
-
-
-def _layouts(odds: Odds) -> str:
-    if odds.log10_layouts is None:
-        return "Estimated, not counted"
-    if odds.layouts is not None or odds.log10_layouts < 9:
-        return f"Counted {counted(odds.layouts or round(10**odds.log10_layouts), 'layout')}"
-    power, rest = divmod(odds.log10_layouts, 1)
-    return f"Counted all layouts, about {min(10**rest, 9.99):.2f} x 10^{power:.0f}"
 
 
 def _show_advice(screen: Screen, advice: Advice) -> None:

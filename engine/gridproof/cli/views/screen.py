@@ -2,8 +2,6 @@
 
 import errno
 import os
-import re
-import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator
 from heapq import nsmallest
 from itertools import zip_longest
@@ -13,8 +11,10 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from gridproof.cli.window import Window
-from gridproof.shape import Cell, counted
+from gridproof.shape import Cell
+from gridproof.summaries import dimensions
+from gridproof.window import Window
+from gridproof.wording import wrapped
 
 Glyph = tuple[str, str]
 """The text of a cell, and its style."""
@@ -52,17 +52,17 @@ class Screen:
             self.prose(f"{text}\n")
             return
         segments = []
-        for drawn, words in zip_longest(picture, _wrapped(text, self.width - indent)):
+        for drawn, words in zip_longest(picture, wrapped(text, self.width - indent)):
             gap = " " * (indent - Segment.get_line_length(drawn or []))
             segments += [*(drawn or []), Segment(gap + words if words else ""), Segment.line()]
         self._console.print(Segments([*segments, Segment.line()]), crop=False)
 
     def prose(self, text: str) -> None:
         """Like `say`, but it never breaks a line within a cell's name."""
-        self._console.print("\n".join(_wrapped(text, self.width)), soft_wrap=True)
+        self._console.print("\n".join(wrapped(text, self.width)), soft_wrap=True)
 
     def heading(self, name: str, height: int, width: int, *more: str) -> None:
-        facts = ", ".join((counted(height, "row"), counted(width, "column"), *more))
+        facts = dimensions(height, width, *more)
         self._console.print(Text.assemble((name, "bold"), f": {facts}"), soft_wrap=True)
 
     def legend(self, entries: Iterable[tuple[Glyph, str]]) -> None:
@@ -135,12 +135,6 @@ def _band(window: Window, glyph: Callable[[int, int], Glyph], cell_width: int) -
             yield Segment(text, Style.parse(style))
         yield Segment.line()
     yield Segment.line()
-
-
-def _wrapped(text: str, width: int) -> list[str]:
-    glued = re.sub(r"(\(\d+,) ", "\\1\0", text)
-    lines = (textwrap.wrap(line, width, break_on_hyphens=False) or [""] for line in glued.split("\n"))
-    return [line.replace("\0", " ") for paragraph in lines for line in paragraph]
 
 
 def listed(cells: Collection[Cell]) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from gridproof.cli.views.screen import Glyph, Screen
-from gridproof.cli.window import Window
 from gridproof.explaining.steps import Step
 from gridproof.position import Position
 from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import Cell
+from gridproof.window import Window
 
 CELL_WIDTH = 3
 CITED = "bold black on bright_cyan"
@@ -33,12 +33,13 @@ def show_steps(
 ) -> None:
     position, trusted = verdicts.position, verdicts.options.flags == "trust"
     known = dict(earlier or {})
+    most = _MOST_ROWS, max(3, (screen.width - 5) // CELL_WIDTH)
     if steps:
         used = (("[2]", CITED), "clue used")
         screen.legend([used, (_NEW[False], "now safe"), (_NEW[True], "now a mine"), *LEGEND])
     for number, step in enumerate(steps, start=1):
         new = dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
-        window = _window(position, step, screen)
+        window = Window.about([*step.safe, *step.mined], step.clues, most, (position.height, position.width))
         screen.beside(
             window, painter(position, trusted, known, step.clues, new), CELL_WIDTH, f"{number}. {step.text}"
         )
@@ -68,17 +69,3 @@ def painter(
         return _KNOWN.get(mark, (f"{mark} ", "none"))
 
     return glyph
-
-
-def _window(position: Position, step: Step, screen: Screen) -> Window:
-    """All that the step is about if that fits on the screen, or else the part around its first cell."""
-    cells = [*step.safe, *step.mined]
-    corners = [(row + side, column + side) for row, column in step.clues for side in (-1, 1)]
-    rows, columns = zip(*cells, *corners, strict=True)
-    window = Window(range(max(min(rows), 0), max(rows) + 1), range(max(min(columns), 0), max(columns) + 1))
-    window = window.within(position.height, position.width)
-    most = _MOST_ROWS, max(3, (screen.width - 5) // CELL_WIDTH)
-    if len(window.rows) <= most[0] and len(window.columns) <= most[1]:
-        return window
-    size = min(len(window.rows), most[0]), min(len(window.columns), most[1])
-    return Window.around(cells[0], size, (position.height, position.width))

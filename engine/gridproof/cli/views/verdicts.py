@@ -1,9 +1,9 @@
 """The view of `prove`."""
 
+from gridproof import summaries
 from gridproof.cli.views.screen import Glyph, Screen, duration, listed
 from gridproof.position import Position
 from gridproof.proving.verdicts import Verdicts
-from gridproof.shape import counted
 
 _LEGEND: dict[str, tuple[Glyph, str]] = {
     "S": (("S", "bold black on bright_green"), "safe"),
@@ -33,8 +33,7 @@ def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
 
 def show_heading(screen: Screen, name: str, position: Position) -> tuple[int, int]:
     """Name the board, and return its size."""
-    total = "no total of mines" if position.mines is None else counted(position.mines, "mine")
-    screen.heading(name, position.height, position.width, total)
+    screen.heading(name, position.height, position.width, summaries.total(position))
     return position.height, position.width
 
 
@@ -59,19 +58,12 @@ def legend(verdicts: Verdicts, without: str = "") -> list[tuple[Glyph, str]]:
 
 
 def show_summary(screen: Screen, verdicts: Verdicts) -> None:
-    marks = "".join(verdicts.rows)
-    rest = "~" if verdicts.message else "?"
-    words = "unresolved" if verdicts.message else "can go either way"
-    screen.say(
-        f"{marks.count('S'):,} safe, {marks.count('M'):,} mined, {marks.count(rest):,} {words}.", "bold"
-    )
+    screen.say(summaries.tally(verdicts), "bold")
     for title, cells in (("Safe", verdicts.safe), ("Mined", verdicts.mined)):
         if cells:
             screen.say(f"{title} (row,column): {listed(cells)}")
     if flags := verdicts.flags:
-        screen.say(
-            f"Flags: {', '.join(f'{len(cells):,} {kind}' for kind, cells in flags._asdict().items())}."
-        )
+        screen.say(summaries.flag_report(flags))
         for title, cells in (("Wrong", flags.wrong), ("Unproved", flags.unproved)):
             if cells:
                 screen.say(f"{title} flags: {listed(cells)}")
@@ -80,9 +72,8 @@ def show_summary(screen: Screen, verdicts: Verdicts) -> None:
 def show_caveats(screen: Screen, verdicts: Verdicts) -> None:
     """What the verdicts rest on."""
     if verdicts.trusted_flags:
-        flags = counted(verdicts.trusted_flags, "flag")
-        screen.say(f"The verdicts rest on {flags}, taken on trust. To test flags, use --flags check.")
+        screen.say(f"{summaries.on_trust(verdicts)} To test flags, use --flags check.")
     if verdicts.position.mines is None and "?" in "".join(verdicts.rows):
         screen.say("With the total (--mines N), more verdicts may follow.")
     if verdicts.consistent is None:
-        screen.say("No layout was found before the work stopped, so the verdicts hold only if one fits.")
+        screen.say(summaries.MAY_NOT_FIT)

@@ -1,6 +1,7 @@
 """The part of a board that is drawn."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gridproof.limits import MAX_CELLS
@@ -36,6 +37,18 @@ class Window(NamedTuple):
         ]
         window = cls(*(range(start, start + span) for start, span in zip(starts, size, strict=True)))
         return window.within(*board)
+
+    @classmethod
+    def about(
+        cls, cells: Sequence[Cell], clues: Sequence[Cell], most: tuple[int, int], board: tuple[int, int]
+    ) -> "Window":
+        """The cells and all that the clues touch; or, if that is too large, the part around the first."""
+        corners = [(row + side, column + side) for row, column in clues for side in (-1, 1)]
+        spans = (range(max(min(each), 0), max(each) + 1) for each in zip(*cells, *corners, strict=True))
+        window = cls(*spans).within(*board)
+        size = min(len(window.rows), most[0]), min(len(window.columns), most[1])
+        whole = size == (len(window.rows), len(window.columns))
+        return window if whole else cls.around([*cells, *clues][0], size, board)
 
     def within(self, height: int, width: int) -> "Window":
         rows, columns = self

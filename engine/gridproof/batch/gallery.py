@@ -1,0 +1,58 @@
+"""The pictures of a batch: one file, or one for each board."""
+
+import os
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from gridproof.errors import OptionError
+from gridproof.outcomes import Outcome
+from gridproof.pictures.drawing import suffix_of
+from gridproof.pictures.scenes import picture
+from gridproof.window import Window
+from gridproof.wording import name_of
+
+T = TypeVar("T")
+
+_NUMBER = "{n}"
+_MOST_TITLE = 80  # characters. The id may be a whole link.
+
+
+class Gallery:
+    """`{n}` in the name stands for a board's place in the input, from 1. No id is ever part of a name."""
+
+    def __init__(self, name: str, view: Window | None, replace: bool) -> None:
+        suffix_of(name)
+        self._name, self._view, self._replace = name, view, replace
+
+    def checked(self, boards: Iterator[T]) -> Iterator[T]:
+        """The same boards, once it is clear that their pictures have a place."""
+        self._path(1)
+        if _NUMBER in self._name:
+            return boards
+        first = list(islice(boards, 2))
+        if len(first) > 1:
+            stem, suffix = os.path.splitext(self._name)
+            each = f"{stem}-{_NUMBER}{suffix}"
+            raise OptionError(
+                f"a picture holds one board, and the input has several; for one each, name {each}"
+            )
+        return chain(first, boards)
+
+    def write(self, number: int, outcome: Outcome[Any, Any]) -> None:
+        """A board that has neither a result nor a conflict gets no picture."""
+        subject = outcome.entry.board if outcome.conflict else outcome.result
+        if subject is not None:
+            name, view = name_of(outcome.entry.id), self._view and str(self._view)
+            title = name if len(name) <= _MOST_TITLE else f"{name[:_MOST_TITLE]}..."
+            picture(subject, title=title, view=view, conflict=outcome.conflict).save(self._path(number))
+
+    def _path(self, number: int) -> str:
+        path = self._name.replace(_NUMBER, str(number))
+        if not os.path.isdir(folder := os.path.dirname(path) or "."):
+            raise OptionError(f"there is no folder {folder} for the picture")
+        if os.path.isdir(path):
+            raise OptionError(f"{path} is a folder; name a file for the picture")
+        if not self._replace and os.path.isfile(path) and os.path.getsize(path):
+            raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+        return path

@@ -1,0 +1,1 @@
+"""Boards and results as SVG and PNG. The web page draws with the same looks."""

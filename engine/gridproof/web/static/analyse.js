@@ -1,0 +1,178 @@
+// The Analyse view.
+
+import { ask, Latest } from "./api.js";
+import { cellName, element, enable, onClick, prose, sentence } from "./dom.js";
+import { Editor, stateOf } from "./editor.js";
+import { heat, LOOKS, percent } from "./looks.js";
+import { Story } from "./story.js";
+
+const EXAMPLE = stateOf(["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], 5);
+const ADVICE_MS = 400; // of rest before advice is asked for, as it can take long
+const VERDICTS = { S: "safe", M: "mined", "?": "undecided", "~": "unresolved" };
+const CHECKED_FLAGS = { S: "wrong", M: "right", "?": "doubt", "~": "doubt" };
+
+const hidden = (width, height, mines) => ({ width, height, cells: "H".repeat(width * height), mines });
+
+export class Analyse extends Editor {
+  #explaining = new Latest();
+  #advising = new Latest();
+  #adviceTimer = 0;
+
+  constructor(root) {
+    super(root, {
+      kind: "position",
+      route: "analyze",
+      blank: "H",
+      example: EXAMPLE,
+      tools: [
+        { name: "Why?" },
+        ...[..."012345678"].map((mark) => ({ name: `Clue ${mark}`, mark, look: { ...LOOKS[mark], text: mark }, bare: true })),
+        ...Object.entries({ F: "Flag", H: "Hidden", M: "Known mine", S: "Known safe" })
+          .map(([mark, name]) => ({ name, mark, look: LOOKS[mark], bare: true })),
+      ],
+      fresh: {
+        "Empty, same size": ({ width, height, mines }) => hidden(width, height, mines),
+        "Beginner, 9x9": () => hidden(9, 9, 10),
+        "Intermediate, 16x16": () => hidden(16, 16, 40),
+        "Expert, 30x16": () => hidden(30, 16, 99),
+        "The 5x5 example": () => EXAMPLE,
+      },
+      downloads: { "Position as text": "text", "As .mine": "mine", "As JSON": "json", "Picture as SVG": "svg", "As PNG": "png" },
+    });
+    const { parts } = this;
+    this.story = new Story(parts, this.board, () => {
+      if (!this.story.open) this.#explaining.drop();
+      parts.tip.hidden = this.story.open;
+      this.draw();
+    });
+    parts.mines.addEventListener("change", () => {
+      if (parts.mines.reportValidity()) this.change({ mines: parts.mines.value === "" ? null : parts.mines.valueAsNumber });
+    });
+    parts.check.addEventListener("change", () => this.refresh());
+    onClick(parts.nextSafe, () => this.#next("safe"));
+    onClick(parts.nextMine, () => this.#next("mined"));
+  }
+
+  get question() {
+    return { ...super.question, mines: this.state.mines, flags: this.parts.check.checked ? "check" : "trust" };
+  }
+
+  refresh(warning) {
+    const { parts } = this;
+    this.#explaining.drop();
+    this.#advising.drop();
+    clearTimeout(this.#adviceTimer);
+    parts.advice.hidden = true;
+    parts.mines.value = this.state.mines ?? "";
+    if (this.story.open) {
+      this.answer = null;
+      this.board.setSize(this.state.height, this.state.width);
+      this.story.close();
+    }
+    super.refresh(warning);
+  }
+
+  answered() {
+    const { answer, parts } = this;
+    parts.finders.hidden = Boolean(answer.conflict);
+    enable(parts.nextSafe, answer.safe?.length > 0);
+    enable(parts.nextMine, answer.mined?.length > 0);
+    if (answer.probabilities && !answer.safe.length) this.#adviceTimer = setTimeout(() => this.#advise(), ADVICE_MS);
+    if (answer.conflict && this.board.camera.whole) this.board.reveal(answer.conflict.clues);
+  }
+
+  scene() {
+    return { ...this.#verdicts(), ...this.story.scene };
+  }
+
+  click(cell) {
+    const { question, state, story, board } = this;
+    const frames = board.frames([[cell], "target"]);
+    if (state.cells[board.index(cell)] <= "8" || this.answer?.conflict) return story.close();
+    story.say(cellName(cell), "Working…", { frames });
+    this.#explaining.ask(
+      (signal) => ask("explain", { ...question, cell }, signal),
+      (answer) => this.#explain(cell, answer, frames),
+      (error) => story.say(cellName(cell), sentence(error.message), { frames }),
+    );
+  }
+
+  other(cell) {
+    this.set([cell], this.state.cells[this.board.index(cell)] === "F" ? "H" : "F");
+  }
+
+  key(event) {
+    const [key, { board }] = [event.key.toUpperCase(), this];
+    if (/^[0-8FHMS ]$/.test(key)) this.type(key.replace(" ", "H"));
+    else if (key === "ENTER") this.click(board.cursor);
+    else if (key === "N") this.#next(event.shiftKey ? "mined" : "safe");
+    else if (key === "DELETE") this.set([board.cursor], "H");
+    else if (key === "BACKSPACE") {
+      const last = board.index(board.cursor) === this.state.cells.length - 1;
+      if (!last || this.state.cells.at(-1) === "H") board.advance(-1); // typing does not move past the last cell
+      this.set([board.cursor], "H");
+    } else return false;
+    return true;
+  }
+
+  #verdicts() {
+    const { answer, board, state: { cells, width } } = this;
+    const given = (index) => LOOKS[cells[index]];
+    if (!answer) return { look: given };
+    if (answer.conflict) {
+      return { look: given, frames: board.frames([answer.conflict.clues, "fault"], [answer.conflict.flags, "suspect"]) };
+    }
+    const verdicts = answer.verdicts.join("");
+    const chance = (index) => answer.probabilities && (verdicts[index] === "?" || verdicts[index] === "~")
+      ? answer.probabilities[Math.floor(index / width)][index % width]
+      : null;
+    return {
+      look(index) {
+        if (cells[index] === "H" && chance(index) !== null) return heat(chance(index), answer.exact);
+        return LOOKS[(cells[index] === "F" ? CHECKED_FLAGS : VERDICTS)[verdicts[index]] ?? cells[index]];
+      },
+      describe: (index) => chance(index) !== null
+        && `${cells[index] === "F" ? "flag, " : ""}${answer.exact ? "" : "an estimated "}${percent(chance(index))} chance of a mine`,
+    };
+  }
+
+  #explain(cell, answer, frames) {
+    const { story, state: { cells } } = this;
+    const short = answer.message ? ` This falls short: ${answer.message}.` : "";
+    const trusted = !this.parts.check.checked;
+    if (answer.conflict) {
+      story.close();
+    } else if (answer.steps.length) {
+      story.tell(answer.text + short, answer.steps, [cell], (index) => LOOKS[cells[index] === "F" && !trusted ? "H" : cells[index]]);
+    } else if (answer.witnesses) {
+      const [title, ...rest] = answer.text.split(/(?<=\.) /);
+      story.compare(title, rest.join(" ") + short, cell, answer.witnesses, cells);
+    } else {
+      story.say(answer.text ?? `${cellName(cell)} is not explained.`, short.trim(), { frames });
+    }
+  }
+
+  /** The next such cell after the cursor, with its reasons. */
+  #next(kind) {
+    const { board } = this;
+    const cells = this.answer?.[kind] ?? [];
+    const from = board.index(board.cursor) + this.story.open;
+    const cell = cells.find((each) => board.index(each) >= from) ?? cells[0];
+    if (!cell) return;
+    board.goTo(cell);
+    this.click(cell);
+  }
+
+  #advise() {
+    const { question, parts, board } = this;
+    const show = (title, text) => {
+      parts.advice.hidden = false;
+      parts.advice.replaceChildren(element("h2", {}, title), element("p", {}, ...prose(text, board)));
+    };
+    this.#advising.ask(
+      (signal) => ask("advise", question, signal),
+      ({ moves, advice }) => moves.length && show("Nothing is proved safe. The best move:", advice.text),
+      (error) => show("There is no advice", sentence(error.message)),
+    );
+  }
+}

@@ -1,0 +1,62 @@
+// Requests to the server.
+
+export const settings = await (await fetch("static/settings.json")).json();
+
+const OVERTAKEN_MS = 400;
+
+/** The response. A Blob is sent as it is, and anything else as JSON. */
+export async function send(route, body, signal) {
+  const raw = body instanceof Blob;
+  const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json" };
+  let response;
+  try {
+    response = await fetch(`api/${route}`, { method: "POST", headers, body: raw ? body : JSON.stringify(body), signal });
+  } catch (error) {
+    throw signal?.aborted ? error : new Error("the server does not answer. Is gridproof serve still running?");
+  }
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({}));
+  throw new Error(refusal.message ?? `the server failed, with status ${response.status}`);
+}
+
+export const ask = async (route, body, signal) => (await send(route, body, signal)).json();
+
+/**
+ * Questions of which only the newest counts: no answer to an older one is ever delivered.
+ *
+ * One request is under way at a time. An outdated one gets a moment to end before it is aborted, since
+ * aborting costs the server a worker, and fast typing would use them all up.
+ */
+export class Latest {
+  #wanted = null;
+  #running = null;
+
+  ask(request, answered, failed) {
+    this.drop();
+    this.#wanted = { request, answered, failed };
+    if (!this.#running) this.#run();
+  }
+
+  drop() {
+    this.#wanted = null;
+    const running = this.#running;
+    if (running) running.timer ??= setTimeout(() => running.abort(), running.due - performance.now());
+  }
+
+  async #run() {
+    const question = this.#wanted;
+    const running = (this.#running = Object.assign(new AbortController(), { due: performance.now() + OVERTAKEN_MS }));
+    const deliver = await question.request(running.signal).then(
+      (answer) => () => question.answered(answer),
+      (error) => () => question.failed(error),
+    );
+    clearTimeout(running.timer);
+    this.#running = null;
+    if (this.#wanted === question) {
+      this.#wanted = null;
+      deliver();
+    } else if (this.#wanted) {
+      this.#run();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+// The mouse and fingers on a board: clicks, strokes, drags, the wheel and pinches.
+
+import { LEGIBLE } from "./camera.js";
+
+const SLOP = 5; // pixels that a click may wander
+const LEAST_AIMED = { mouse: 9, pen: 9, touch: 18 }; // a click on a smaller cell only zooms in
+
+/** `actions` has `click(cell)`, `other(cell)` for the right button, `paints()` and `stroke(cells, first)`. */
+export function listen(canvas, board, actions) {
+  const { camera } = board;
+  const pointers = new Map();
+  let press = null;
+
+  const place = (event) => {
+    const box = canvas.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  };
+  const aimed = (type) => actions.coarse || camera.scale >= (LEAST_AIMED[type] ?? LEAST_AIMED.mouse);
+  const paint = (cell) => {
+    if (!cell || (press.painted && String(press.painted) === String(cell))) return;
+    board.moveTo(cell, false);
+    actions.stroke(between(press.painted ?? cell, cell), !press.painted);
+    press.painted = cell;
+  };
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, place(event));
+    const main = event.button === 0 && !(event.ctrlKey && /Mac/.test(navigator.platform));
+    const paints = main && !event.shiftKey && actions.paints() && aimed(event.pointerType);
+    press = pointers.size > 1 ? null : { start: place(event), main, paints, type: event.pointerType };
+    if (event.button === 1) event.preventDefault();
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const [now, before] = [place(event), pointers.get(event.pointerId)];
+    if (!before) return board.hover(camera.cellAt(...now));
+    if (press && !press.moved && distance(now, press.start) < SLOP) return;
+    pointers.set(event.pointerId, now);
+    if (press?.paints) {
+      if (!press.moved) paint(camera.cellAt(...press.start));
+      paint(camera.cellAt(...now));
+    } else {
+      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+      if (other) camera.zoom(distance(now, other) / Math.max(1, distance(before, other)), ...other);
+      if (!other) camera.pan(now[0] - before[0], now[1] - before[1]);
+      board.redraw();
+    }
+    if (press) press.moved = true;
+  });
+
+  canvas.addEventListener("pointerup", (event) => {
+    const cell = press?.main && !press.moved && camera.cellAt(...press.start);
+    if (cell && press.paints) {
+      paint(cell);
+    } else if (cell && aimed(press.type)) {
+      board.moveTo(cell, false);
+      actions.click(cell);
+    } else if (cell) {
+      camera.zoom(LEGIBLE / camera.scale, ...press.start);
+      board.moveTo(cell);
+    }
+  });
+
+  canvas.addEventListener("lostpointercapture", (event) => {
+    pointers.delete(event.pointerId);
+    press = null;
+  });
+
+  canvas.addEventListener("pointerleave", () => board.hover(null));
+
+  // A long press comes here too. The menu key names no cell, and means the cursor's.
+  canvas.addEventListener("contextmenu", (event) => {
+    event.preventDefault();
+    const cell = event.button === -1 && !press ? board.cursor : camera.cellAt(...place(event));
+    const type = press?.type;
+    press = null;
+    pointers.clear();
+    if (cell && aimed(type)) {
+      board.moveTo(cell, false);
+      actions.other(cell);
+    }
+  });
+
+  canvas.addEventListener("wheel", (event) => {
+    const scrolls = document.documentElement.scrollHeight > innerHeight;
+    if (scrolls && !event.ctrlKey) return; // then the wheel is for the page
+    event.preventDefault();
+    const pixels = event.deltaMode ? 30 : 1;
+    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) camera.pan(-event.deltaX * pixels, 0);
+    else camera.zoom(2 ** Math.max(-0.5, Math.min(0.5, (-event.deltaY * pixels) / (event.ctrlKey ? 80 : 300))), ...place(event));
+    board.redraw();
+  }, { passive: false });
+}
+
+const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
+
+/** The cells from one to the other, each sharing a side with the last, so that a quick stroke has no gaps. */
+function between([row, column], [lastRow, lastColumn]) {
+  const cells = [[row, column]];
+  const [down, across] = [Math.abs(lastRow - row), Math.abs(lastColumn - column)];
+  for (let i = 0, j = 0; i < down || j < across; cells.push([row, column])) {
+    if ((2 * i + 1) * across < (2 * j + 1) * down) [row, i] = [row + Math.sign(lastRow - row), i + 1];
+    else [column, j] = [column + Math.sign(lastColumn - column), j + 1];
+  }
+  return cells;
+}

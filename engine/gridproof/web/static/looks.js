@@ -1,0 +1,88 @@
+// Drawing one cell. The looks come from the engine's `pictures/looks.py`.
+
+import { settings } from "./api.js";
+import { element } from "./dom.js";
+
+export const LOOKS = settings.looks;
+export const FONT = "system-ui, Helvetica, Arial, sans-serif";
+
+const LEAST_DRAWN = 7; // device pixels. A smaller cell shows only its fill.
+const LEAST_LINED = 6;
+const ROOM_FOR_PERCENT = 24; // CSS pixels
+const heats = new Map();
+
+/** As `looks.heat`. Equal looks are one object, so that each is drawn once. */
+export function heat(chance, exact) {
+  const number = Math.min(Math.max(Math.round(100 * chance), 1), 99);
+  const text = !exact ? `~${number}` : chance < 0.005 ? "<1%" : `${number}%`;
+  const [, fill] = settings.heat.find(([bound]) => chance < bound) ?? settings.heat.at(-1);
+  const key = text + fill;
+  if (!heats.has(key)) heats.set(key, { ...LOOKS[exact ? "chance" : "estimate"], fill, text });
+  return heats.get(key);
+}
+
+/** A chance that is no certainty, never rounded to one. */
+export function percent(chance) {
+  return chance < 0.001 ? "<0.1%" : chance > 0.999 ? ">99.9%" : `${(100 * chance).toFixed(1)}%`;
+}
+
+/** The look as a canvas of `side` device pixels. Its lines are on the top and the left. */
+export function sprite(look, side) {
+  const canvas = element("canvas", { width: side, height: side });
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  if (look.fill) {
+    context.fillStyle = look.fill;
+    context.fillRect(0, 0, side, side);
+  }
+  if (look.fill && side >= LEAST_LINED) {
+    context.fillStyle = settings.grid;
+    context.globalAlpha = Math.min(1, side / 24);
+    context.fillRect(0, 0, side, 1);
+    context.fillRect(0, 1, 1, side);
+    context.globalAlpha = 1;
+  }
+  if (side < LEAST_DRAWN) return canvas;
+  context.scale(side / 100, side / 100);
+  for (const [colour, points] of look.shapes) {
+    context.fillStyle = colour;
+    context.beginPath();
+    for (const [x, y] of points) context.lineTo(x, y);
+    context.fill();
+  }
+  let { text, size } = look;
+  if (text.endsWith("%") && side < ROOM_FOR_PERCENT * devicePixelRatio) {
+    [text, size] = [text.slice(0, -1).padStart(2, "0"), 56]; // two digits, so that it is not taken for a clue
+  }
+  context.font = `${text.length === 1 ? "bold" : ""} ${size}px ${FONT}`;
+  context.fillStyle = look.ink;
+  context.textAlign = "center";
+  context.fillText(text, 51, 51 + 0.36 * size, 88);
+  return canvas;
+}
+
+/** Rows of cells, each a list of looks from the bottom up, as a small picture for the text. */
+export function patch(rows, side) {
+  const pixels = Math.round(side * devicePixelRatio);
+  const canvas = element("canvas", { width: rows[0].length * pixels + 1, height: rows.length * pixels + 1 });
+  const context = canvas.getContext("2d");
+  context.fillStyle = settings.grid;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  rows.forEach((cells, row) => cells.forEach((looks, column) => {
+    for (const look of looks) context.drawImage(sprite(look, pixels), column * pixels, row * pixels);
+  }));
+  canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+  canvas.style.height = `${canvas.height / devicePixelRatio}px`;
+  canvas.ariaHidden = "true";
+  return canvas;
+}
+
+export const icon = (look) => patch([[look.fill ? [look] : [LOOKS["0"], look]]], ROOM_FOR_PERCENT);
+
+/** List the looks that have one of these meanings. */
+export function showLegend(list, meanings) {
+  const looks = Object.values(LOOKS).filter((look) => look.meaning && meanings.has(look.meaning));
+  const key = looks.map((look) => look.meaning).join();
+  if (list.dataset.key === key) return;
+  list.dataset.key = key;
+  list.replaceChildren(...looks.map((look) => element("li", {}, icon(look), look.meaning)));
+}

@@ -1,0 +1,234 @@
+// The Play view. The server makes every move; this only keeps the game between them.
+
+import { ask } from "./api.js";
+import { Board, showTools } from "./board.js";
+import { alarm, counted, element, enable, kept, onClick, partsOf } from "./dom.js";
+import { History } from "./history.js";
+import { LOOKS } from "./looks.js";
+import { Story } from "./story.js";
+
+const SLOW_MS = 200; // before a wait is mentioned
+const PAUSE_MS = { proof: 200, guess: 900 }; // between the moves of autoplay
+const MOST_PAUSED = 2500; // cells. On a larger board, autoplay does not pause after a proof.
+const RESULTS = { won: "Won! Every safe cell is open.", lost: "Lost: that was a mine." };
+
+export class Play extends EventTarget {
+  fragment = "play";
+  #history = new History(null);
+  #flagging = false;
+  /** Moves are made one after another, each on the game that the last one left. */
+  #queue = Promise.resolve();
+  #waiting = 0;
+  /** Aborted by whatever makes all waiting moves pointless. */
+  #era = new AbortController();
+  /** Aborted also by the player's own move, which must not wait for the solver's. */
+  #help = new AbortController();
+  #auto = false;
+
+  /** `analyse(rows, mines)` takes a position to the other view. */
+  constructor(root, analyse) {
+    super();
+    const parts = (this.parts = partsOf(root));
+    this.board = new Board(parts, {
+      key: (event) => this.#key(event),
+      click: (cell) => this.#move(this.#flagging && !this.#isOpen(cell) ? "flag" : "open", cell),
+      other: (cell) => this.#move("flag", cell),
+      paints: () => false,
+    });
+    this.story = new Story(parts, this.board, () => this.#draw());
+    showTools(parts.tools, [{ name: "Open" }, { name: "Flag", look: LOOKS.F }], ({ look }) => { this.#flagging = Boolean(look); });
+    const size = () => [parts.width, parts.height, parts.mines].map((input) => input.valueAsNumber).join("x");
+    parts.setup.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#newGame(size());
+    });
+    parts.preset.addEventListener("change", () => parts.preset.value && this.#newGame(parts.preset.value));
+    for (const input of [parts.width, parts.height, parts.mines]) {
+      input.addEventListener("input", () => { parts.preset.value = size().startsWith("5x5x") ? "5x5x5" : ""; });
+    }
+    parts.noGuess.addEventListener("change", () => { if (parts.noGuess.checked) parts.rule.value = "modern"; });
+    // Before the first click, nothing is lost by starting again, so a new setting takes effect at once.
+    parts.setup.addEventListener("change", (event) => {
+      if (event.target !== parts.preset && !this.#now?.game.layout && parts.setup.checkValidity()) this.#newGame(size());
+    });
+    onClick(parts.hint, () => this.#assist("hint"));
+    onClick(parts.step, () => this.#assist("step"));
+    onClick(parts.auto, () => this.#toggleAuto());
+    onClick(parts.undo, () => this.travel(-1));
+    onClick(parts.toAnalyse, () => this.#now && analyse(this.#now.game.rows, this.#now.game.mines));
+  }
+
+  get #now() {
+    return this.#history.now;
+  }
+
+  start() {
+    if (this.#now || this.#waiting) return;
+    const stored = kept.get("game");
+    this.parts.preset.value = stored?.version === 1 ? stored.preset : "beginner";
+    if (stored?.version === 1) this.#show(stored.answer, true);
+    else this.#newGame("beginner");
+  }
+
+  leave() {
+    this.#stopHelp();
+  }
+
+  travel(step) {
+    this.#endEra();
+    if (this.#history.go(step)) this.#refresh(true);
+  }
+
+  #isOpen([row, column]) {
+    return this.#now?.game.rows[row][column] <= "8";
+  }
+
+  #key(event) {
+    const [key, { cursor }] = [event.key.toUpperCase(), this.board];
+    if (key === "ENTER" || key === " ") this.#move("open", cursor);
+    else if (key === "F") this.#move("flag", cursor);
+    else if (key === "H") this.#assist("hint");
+    else if (key === "N") this.#assist("step");
+    else if (key === "A") this.#toggleAuto();
+    else return false;
+    return true;
+  }
+
+  #newGame(board) {
+    const { parts } = this;
+    const seed = parts.seed.value === "" ? null : parts.seed.valueAsNumber;
+    this.#endEra();
+    const request = { action: "start", board, seed, rule: parts.rule.value, no_guess: parts.noGuess.checked };
+    this.#enqueue(request, this.#era.signal).then((answer) => answer && this.board.fit());
+  }
+
+  #move(action, cell) {
+    this.#stopHelp();
+    this.#enqueue({ action, cell }, this.#era.signal);
+  }
+
+  #assist(action) {
+    if (this.#auto) this.#stopHelp();
+    return this.#enqueue({ action }, this.#help.signal);
+  }
+
+  async #toggleAuto() {
+    const wanted = !this.#auto;
+    this.#stopHelp();
+    this.#setAuto(wanted);
+    const { signal } = this.#help;
+    while (wanted && !signal.aborted) {
+      const answer = await this.#enqueue({ action: "sweep" }, signal);
+      if (!answer || answer.result) return signal.aborted || this.#setAuto(false);
+      const { rows, columns } = this.board.camera;
+      const pause = answer.hint.guess ? PAUSE_MS.guess : rows * columns > MOST_PAUSED ? 0 : PAUSE_MS.proof;
+      await new Promise((done) => setTimeout(done, pause));
+    }
+  }
+
+  #setAuto(on) {
+    this.#auto = on;
+    this.parts.auto.textContent = on ? "Stop" : "Autoplay";
+  }
+
+  #stopHelp() {
+    this.#help.abort();
+    this.#help = new AbortController();
+    this.#setAuto(false);
+  }
+
+  #endEra() {
+    this.#stopHelp();
+    this.#era.abort();
+    this.#era = new AbortController();
+  }
+
+  /** The answer, or nothing if the move failed or came to be pointless. */
+  #enqueue(request, signal) {
+    const { parts } = this;
+    const starts = request.action === "start";
+    const run = async () => {
+      const slow = setTimeout(() => this.#sumUp("Working…"), SLOW_MS);
+      try {
+        if (signal.aborted || (!starts && (!this.#now || this.#now.result))) return null;
+        const answer = await ask("play", { ...request, game: starts ? null : this.#now.game }, signal);
+        if (signal.aborted) return null;
+        this.#show(answer, starts);
+        if (answer.hint) this.#tell(answer.hint, request.action);
+        return answer;
+      } catch (error) {
+        if (!signal.aborted) alarm(parts.alert, error.message);
+        return null;
+      } finally {
+        clearTimeout(slow);
+        this.#sumUp();
+        parts.root.ariaBusy = String(--this.#waiting > 0);
+      }
+    };
+    this.#waiting++;
+    parts.root.ariaBusy = "true";
+    return (this.#queue = this.#queue.then(run));
+  }
+
+  #show(answer, fresh) {
+    if (JSON.stringify(answer.game) !== JSON.stringify(this.#now?.game)) this.#history.push({ ...answer, hint: null });
+    this.#refresh(fresh);
+  }
+
+  #refresh(fresh) {
+    const { parts } = this;
+    const { game, result } = this.#now;
+    alarm(parts.alert, null);
+    this.board.setSize(game.rows.length, game.rows[0].length);
+    if (fresh) {
+      [parts.width.value, parts.height.value, parts.mines.value] = [game.rows[0].length, game.rows.length, game.mines];
+      [parts.rule.value, parts.noGuess.checked] = [game.rule, game.no_guess];
+    }
+    for (const button of [parts.hint, parts.step, parts.auto]) enable(button, !result);
+    enable(parts.undo, this.#history.canUndo);
+    kept.set("game", { version: 1, preset: parts.preset.value, answer: this.#now });
+    if (this.story.open) this.story.close();
+    else this.#draw();
+    this.#sumUp();
+  }
+
+  #sumUp(heading) {
+    if (!this.#now) return;
+    const { game, result, mines_left: left } = this.#now;
+    const progress = left < 0 ? `${counted(-left, "flag")} too many.` : `${counted(left, "mine")} left to flag.`;
+    const lines = [
+      heading ?? RESULTS[result] ?? (game.layout ? progress : "Open any cell to begin."),
+      `${game.rows[0].length}x${game.rows.length} with ${counted(game.mines, "mine")}${game.no_guess ? ", no guessing" : ""}. Seed ${game.seed}.`,
+    ];
+    this.parts.summary.replaceChildren(...lines.map((line) => element("p", {}, line)));
+  }
+
+  #look() {
+    const { rows, layout, hit } = this.#now.game;
+    const cells = rows.join("");
+    if (!hit) return (index) => LOOKS[cells[index]];
+    const [mines, last] = [layout.join(""), this.board.index(hit)];
+    const shown = (mark, mined) => (mined === (mark === "F") ? mark : mined ? "laid" : "wrong");
+    return (index) => LOOKS[index === last ? "hit" : shown(cells[index], mines[index] === "*")];
+  }
+
+  #draw() {
+    this.board.show({ look: this.#look(), ...this.story.scene });
+  }
+
+  #tell(hint, action) {
+    const { board, story } = this;
+    const [look, done] = [this.#look(), action !== "hint"];
+    if (hint.steps.length) {
+      const known = new Set(hint.known.map((cell) => board.index(cell)));
+      const before = (index) => (!done && look(index) === LOOKS.F && !known.has(index) ? LOOKS.H : look(index));
+      story.tell(hint.text, hint.steps, hint.moves, before, done);
+    } else {
+      const single = hint.guess || hint.moves.length === 1;
+      const title = hint.guess ? "A guess" : done ? "The last move" : "Hint";
+      story.say(title, hint.text, { frames: board.frames([single || !done ? hint.moves : [], "target"]) });
+      if (action !== "sweep") board.reveal(hint.moves);
+    }
+    if (action !== "sweep" && hint.moves.length) board.moveTo(hint.moves[0], false);
+  }
+}

@@ -1,0 +1,52 @@
+"""A request as a task for a worker, which parses it and encodes the reply too, to keep the server free."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from gridproof.budget import Unfinished
+from gridproof.errors import BoardError, OptionError
+from gridproof.records import Record
+from gridproof.web import answers, games
+from gridproof.web.fields import Fields
+
+JSON, BYTES = "application/json", "application/octet-stream"
+
+_OF_FIELDS: dict[str, Callable[[Fields, float], Record | bytes]] = {
+    "analyze": answers.analyze,
+    "explain": answers.explain,
+    "advise": answers.advise,
+    "regions": answers.regions,
+    "write": answers.write,
+    "play": games.play,
+}
+TAKES = dict.fromkeys(_OF_FIELDS, JSON) | {"read": BYTES}
+"""Each route below /api, with the type of its body."""
+
+
+class Reply(NamedTuple):
+    content: bytes
+    status_code: int = 200
+    media_type: str = JSON
+
+
+def refusal(status: int, message: str) -> Reply:
+    return Reply(json.dumps({"status": "error", "message": message}).encode(), status)
+
+
+def answer(route: str, body: bytes, query: Mapping[str, str], time_limit: float) -> Reply:
+    try:
+        result = (
+            answers.read(body, query) if route == "read" else _OF_FIELDS[route](Fields.of(body), time_limit)
+        )
+    except (BoardError, OptionError, Unfinished) as error:
+        return refusal(400, str(error))
+    if isinstance(result, bytes):
+        return Reply(result, media_type=BYTES)
+    return Reply(json.dumps(result, separators=(",", ":")).encode())
+
+
+def warm_up() -> None:
+    """Finish the imports before anyone waits for them."""
+    for route, body in (("analyze", b'{"rows": ["1H", "HH"], "mines": 1}'), ("regions", b'{"rows": ["XO"]}')):
+        answer(route, body, {}, 60)
