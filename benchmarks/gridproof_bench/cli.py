@@ -28,6 +28,7 @@ from gridproof_bench.lab.commands import LAB_COMMANDS
 from gridproof_bench.limit import LIMIT_MS, Result, run_case
 from gridproof_bench.machine import this_machine
 from gridproof_bench.measure import Failed
+from gridproof_bench.page import page_figures
 from gridproof_bench.peers import Standing, run_contest
 from gridproof_bench.reasons import reason_figures
 from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
@@ -184,6 +185,19 @@ def boards(seed: int, size: int, boards: int, mines: int, as_json: bool) -> None
     Exits with 1 on a miss.
     """
     _report(board_figures(seed, size, boards, mines), print_figures, as_json, seed=seed, size=size)
+
+
+@main.command()
+@_seed
+@click.option("--size", type=click.IntRange(20, 500), default=200, help="The side of the large boards.")
+@click.option("--edits", type=click.IntRange(1), default=100, help="How many expert positions to edit.")
+@_json
+def page(seed: int, size: int, edits: int, as_json: bool) -> None:
+    """Time edits, zoom and pan on the web page, in headless Chromium.
+
+    Exits with 1 on a miss or a wrong answer.
+    """
+    _report(page_figures(seed, size, edits), print_figures, as_json, seed=seed, size=size)
 
 
 def _announced(steps: Sequence[Step]) -> Iterator[Step]:

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from gridproof import OptionError
 from gridproof.batch.runner import Work, Workers
+from gridproof.cli import options
 from gridproof.cli.output import printable, tell
 from gridproof.cli.progress import progress_bar
 from gridproof.records import Record
@@ -60,8 +61,7 @@ def _several(name: str, key: str, kind: Any, help: str, default: str | None = No
 
 def _running(command: Any) -> Any:
     for option in (
-        click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
-        click.option("--jobs", type=int, metavar="N", help="Run this many at once."),
+        options.workers,
         click.option("--overwrite", is_flag=True, help="Replace the records in that folder."),
         click.option(
             "--resume", is_flag=True, help="Keep the records in that folder, and run what is missing."

@@ -10,6 +10,7 @@ from gridproof.analysis.probabilities import prove_and_count
 from gridproof.analysis.proof import prove_by
 from gridproof.budget import Deadline, OutOfTime, Unfinished
 from gridproof.errors import BoardError, check_choice
+from gridproof.explaining import phrases
 from gridproof.kernels.outlook import blank_spent_clues
 from gridproof.playing import searching
 from gridproof.playing.advice import SHOWN, Advice, Option, advice_for
@@ -127,6 +128,16 @@ def advise_verdicts(
     verdicts: Verdicts, counting: CountOptions, player: Player, rule: str, keep: int, deadline: Deadline
 ) -> Advice | None:
     """None if a guess is needed, but there are no odds to base it on."""
+    advice, rows = _advice(verdicts, counting, player, rule, keep, deadline), verdicts.position.rows
+    if advice and (flagged := [(row, column) for row, column in advice.moves if rows[row][column] == "F"]):
+        flags = "flags" if flagged[1:] else "flag"
+        return replace(advice, text=f"{advice.text} First take the {flags} off {phrases.cells(flagged)}.")
+    return advice
+
+
+def _advice(
+    verdicts: Verdicts, counting: CountOptions, player: Player, rule: str, keep: int, deadline: Deadline
+) -> Advice | None:
     position = verdicts.position
     if verdicts.safe:
         return Advice(tuple(sorted(verdicts.safe)), f"Open the {counted(len(verdicts.safe), 'safe cell')}.")
@@ -160,7 +171,7 @@ def advise_verdicts(
         Deadline(verdicts.options.time_limit),
     )
     if odds.verdicts.safe or not (levels := odds.safest_guesses(SHOWN)):  # with more time, it proved more
-        return advise_verdicts(odds.verdicts, counting, player, rule, keep, deadline)
+        return _advice(odds.verdicts, counting, player, rule, keep, deadline)
     options = tuple(Option(cells[0], chance) for chance, cells in levels)
     chance = f"{'a' if odds.exact else 'an estimated'} chance of {percent(options[0].chance)}"
     return Advice(

@@ -64,6 +64,7 @@ export class Analyse extends Editor {
     clearTimeout(this.#adviceTimer);
     parts.advice.hidden = true;
     parts.mines.value = this.state.mines ?? "";
+    parts.doubt.hidden = !this.state.cells.includes("F");
     if (this.story.open) {
       this.answer = null;
       this.board.setSize(this.state.height, this.state.width);

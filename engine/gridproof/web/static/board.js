@@ -144,7 +144,8 @@ export class Board {
     const index = this.index(cell);
     const { looks, frames, describe } = this.#scene;
     const what = describe?.(index) || looks[index].meaning || `clue ${looks[index].text || 0}`;
-    const text = `${cellName(cell)}: ${what}${frames.has(index) ? `; ${LOOKS[frames.get(index)].meaning}` : ""}`;
+    const framed = frames.has(index) && frames.get(index) !== "target" ? `; ${LOOKS[frames.get(index)].meaning}` : "";
+    const text = `${cellName(cell)}: ${what}${framed}`;
     if (this.#parts.cursor.value !== text) this.#parts.cursor.value = text;
   }
 

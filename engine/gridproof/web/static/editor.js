@@ -10,7 +10,7 @@ const STALE_MS = 80; // the last answer stays on the board this long after an ed
 const ADDRESS_MS = 250; // browsers limit how often the address may change
 const SUFFIXES = { text: "txt" }; // where it is not the name of the format
 
-/** A state is `{ width, height, cells, mines }`, with all its cells in one string. */
+/** A state is `{ width, height, cells, mines }`, with all its cells in one string. Its edits share an `origin`. */
 export const stateOf = (rows, mines = null) => ({ width: rows[0].length, height: rows.length, cells: rows.join(""), mines });
 
 export const rowsOf = ({ width, height, cells }) =>
@@ -26,6 +26,8 @@ export class Editor extends EventTarget {
   #linking = new Latest();
   #timers = {};
   #stroked = false;
+  /** Whether the board still shows an answer, be it to the last edit but one. */
+  #showing = false;
 
   constructor(root, { kind, route, blank, example, tools, fresh, downloads, coarse = false }) {
     super();
@@ -88,7 +90,7 @@ export class Editor extends EventTarget {
   /** Another board altogether. Undo brings this one back. */
   replace(state) {
     this.source.forget();
-    this.change(state);
+    this.change({ ...state, origin: Symbol() });
     this.board.fit();
     this.board.moveTo([0, 0]);
   }
@@ -103,14 +105,16 @@ export class Editor extends EventTarget {
   }
 
   travel(step) {
-    if (this.history.go(step)) this.#edited();
+    const { origin } = this.state;
+    if (!this.history.go(step)) return;
+    if (this.state.origin !== origin) this.source.forget();
+    this.#edited();
   }
 
   /** Ask about the board afresh. */
   refresh(warning = "") {
     const { parts, state, board } = this;
     const resized = state.height !== board.camera.rows || state.width !== board.camera.columns;
-    const shown = Boolean(this.answer);
     this.answer = null;
     alarm(parts.alert, warning);
     parts.root.ariaBusy = "true";
@@ -119,7 +123,7 @@ export class Editor extends EventTarget {
     enable(parts.redo, this.history.canRedo);
     board.setSize(state.height, state.width);
     const wait = () => { this.sumUp(["Working…"]); this.draw(); };
-    if (resized || !shown) this.draw();
+    if (resized || !this.#showing) this.draw();
     this.#timers.stale ??= setTimeout(wait, STALE_MS);
     const settle = (answer, error) => {
       this.#timers.stale = clearTimeout(this.#timers.stale);
@@ -135,6 +139,7 @@ export class Editor extends EventTarget {
   }
 
   draw() {
+    this.#showing = Boolean(this.answer);
     this.board.show(this.scene());
   }
 
@@ -185,8 +190,9 @@ export class Editor extends EventTarget {
     } catch {
       throw new Error("this browser does not let the page copy; the address holds the same link");
     }
-    share.textContent = "Copied";
-    setTimeout(() => { share.textContent = "Copy link"; }, 1500);
+    const label = (long, short) => { [share.firstChild.textContent, share.dataset.short] = [long, short]; };
+    label("Copied", "✓");
+    setTimeout(() => label("Copy link", "Link"), 1500);
   }
 
   async #download(format) {

@@ -42,8 +42,12 @@ export function listen(canvas, board, actions) {
       paint(camera.cellAt(...now));
     } else {
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
-      if (other) camera.zoom(distance(now, other) / Math.max(1, distance(before, other)), ...other);
-      if (!other) camera.pan(now[0] - before[0], now[1] - before[1]);
+      const fingers = other ? 2 : 1;
+      if (other) {
+        const middle = before.map((at, axis) => (at + other[axis]) / 2);
+        camera.zoom(distance(now, other) / Math.max(1, distance(before, other)), ...middle);
+      }
+      camera.pan((now[0] - before[0]) / fingers, (now[1] - before[1]) / fingers);
       board.redraw();
     }
     if (press) press.moved = true;

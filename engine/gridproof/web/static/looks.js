@@ -6,7 +6,8 @@ import { element } from "./dom.js";
 export const LOOKS = settings.looks;
 export const FONT = "system-ui, Helvetica, Arial, sans-serif";
 
-const LEAST_DRAWN = 7; // device pixels. A smaller cell shows only its fill.
+const LEAST_DRAWN = 7; // device pixels. A smaller cell shows only its fill,
+const SPECKS = [LOOKS.F, LOOKS.M, LOOKS.laid]; // but these, the colour of their shape
 const LEAST_LINED = 6;
 const ROOM_FOR_PERCENT = 24; // CSS pixels
 const heats = new Map();
@@ -26,22 +27,26 @@ export function percent(chance) {
   return chance < 0.001 ? "<0.1%" : chance > 0.999 ? ">99.9%" : `${(100 * chance).toFixed(1)}%`;
 }
 
-/** The look as a canvas of `side` device pixels. Its lines are on the top and the left. */
-export function sprite(look, side) {
-  const canvas = element("canvas", { width: side, height: side });
-  const context = canvas.getContext("2d", { willReadFrequently: true });
+/** Draw a look at (left, top), `side` device pixels wide. Its lines are on the top and the left. */
+export function draw(context, look, side, left, top) {
+  context.save();
+  context.translate(left, top);
   if (look.fill) {
-    context.fillStyle = look.fill;
+    context.fillStyle = side < LEAST_DRAWN && SPECKS.includes(look) ? look.shapes[0][0] : look.fill;
     context.fillRect(0, 0, side, side);
   }
   if (look.fill && side >= LEAST_LINED) {
     context.fillStyle = settings.grid;
     context.globalAlpha = Math.min(1, side / 24);
     context.fillRect(0, 0, side, 1);
-    context.fillRect(0, 1, 1, side);
+    context.fillRect(0, 1, 1, side - 1);
     context.globalAlpha = 1;
   }
-  if (side < LEAST_DRAWN) return canvas;
+  if (side >= LEAST_DRAWN) drawContent(context, look, side);
+  context.restore();
+}
+
+function drawContent(context, look, side) {
   context.scale(side / 100, side / 100);
   for (const [colour, points] of look.shapes) {
     context.fillStyle = colour;
@@ -50,6 +55,7 @@ export function sprite(look, side) {
     context.fill();
   }
   let { text, size } = look;
+  if (!text) return;
   if (text.endsWith("%") && side < ROOM_FOR_PERCENT * devicePixelRatio) {
     [text, size] = [text.slice(0, -1).padStart(2, "0"), 56]; // two digits, so that it is not taken for a clue
   }
@@ -57,7 +63,6 @@ export function sprite(look, side) {
   context.fillStyle = look.ink;
   context.textAlign = "center";
   context.fillText(text, 51, 51 + 0.36 * size, 88);
-  return canvas;
 }
 
 /** Rows of cells, each a list of looks from the bottom up, as a small picture for the text. */
@@ -68,7 +73,7 @@ export function patch(rows, side) {
   context.fillStyle = settings.grid;
   context.fillRect(0, 0, canvas.width, canvas.height);
   rows.forEach((cells, row) => cells.forEach((looks, column) => {
-    for (const look of looks) context.drawImage(sprite(look, pixels), column * pixels, row * pixels);
+    for (const look of looks) draw(context, look, pixels, column * pixels, row * pixels);
   }));
   canvas.style.width = `${canvas.width / devicePixelRatio}px`;
   canvas.style.height = `${canvas.height / devicePixelRatio}px`;

@@ -40,7 +40,7 @@ async function enter(view, fragment = "") {
 function followAddress() {
   const fragment = location.hash.slice(1);
   const view = fragment === "play" ? play : fragment.startsWith("regions") ? regions : analyse;
-  enter(view, fragment.includes("=") ? fragment : "");
+  return enter(view, fragment.includes("=") ? fragment : "");
 }
 
 /** The editor for what comes from outside. A link names its own. */
@@ -84,4 +84,5 @@ document.addEventListener("keydown", (event) => {
   else if (key || !current.story?.key(event)) return;
   event.preventDefault();
 });
-followAddress();
+await followAddress();
+if (document.activeElement === document.body && matchMedia("(pointer: fine)").matches) current.board.focus();

@@ -4,10 +4,12 @@
 
 import { settings } from "./api.js";
 import { RULER } from "./camera.js";
-import { FONT, LOOKS, sprite } from "./looks.js";
+import { draw, FONT, LOOKS } from "./looks.js";
 
 const LEAST_FRAMED = 10;
 const PATH = "#0b57d0";
+
+const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
 export class Painter {
   #canvas;
@@ -36,7 +38,7 @@ export class Painter {
       const edge = (index) => Math.round(start * ratio) + Math.round(index * scale);
       const first = Math.max(0, Math.floor((from - start * ratio) / scale) - 1);
       const end = Math.min(count, Math.ceil((to - start * ratio) / scale) + 1);
-      return { edge, first, end, from: Math.max(from, edge(0)), to: Math.min(to, edge(count)) };
+      return { edge, first, end, limit: to, from: Math.max(from, edge(0)), to: Math.min(to, edge(count)) };
     };
     const across = axis(camera.x, camera.columns, Math.round(RULER.left * ratio), width);
     const down = axis(camera.y, camera.rows, Math.round(RULER.top * ratio), height);
@@ -56,32 +58,27 @@ export class Painter {
     this.#rulers(across, down, scale);
   }
 
-  #sprite(look) {
-    let found = this.#sprites.get(look);
-    if (!found) {
-      const canvas = sprite(look, this.#side);
-      const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, this.#side, this.#side).data.buffer);
-      this.#sprites.set(look, (found = { canvas, pixels }));
+  #pixels(look) {
+    let pixels = this.#sprites.get(look);
+    if (!pixels) {
+      const side = this.#side;
+      if (scratch.canvas.height < side) scratch.canvas.width = scratch.canvas.height = side;
+      draw(scratch, look, side, 0, 0);
+      this.#sprites.set(look, (pixels = new Uint32Array(scratch.getImageData(0, 0, side, side).data.buffer)));
     }
-    return found;
+    return pixels;
   }
 
   #cells(looks, columns, across, down) {
     const { width, data } = this.#image;
     const [out, side] = [new Uint32Array(data.buffer).fill(0), this.#side];
+    const edges = Int32Array.from({ length: across.end - across.first + 1 }, (_, at) => across.edge(across.first + at));
+    const starts = edges.map((x) => Math.max(across.from, Math.min(x, across.to)));
     for (let row = down.first; row < down.end; row++) {
       const top = down.edge(row);
-      const [y0, y1] = [Math.max(top, down.from), Math.min(down.edge(row + 1), down.to)];
-      for (let column = across.first; column < across.end; column++) {
-        const left = across.edge(column);
-        const x0 = Math.max(left, across.from);
-        const count = Math.min(across.edge(column + 1), across.to) - x0;
-        const { pixels } = this.#sprite(looks[row * columns + column]);
-        for (let y = y0; y < y1; y++) {
-          const from = (y - top) * side + x0 - left;
-          const to = y * width + x0;
-          for (let x = 0; x < count; x++) out[to + x] = pixels[from + x];
-        }
+      const sprites = looks.slice(row * columns + across.first, row * columns + across.end).map((look) => this.#pixels(look));
+      for (let y = Math.max(top, down.from), end = Math.min(down.edge(row + 1), down.to); y < end; y++) {
+        copyLine(out, y * width, sprites, (y - top) * side, edges, starts);
       }
     }
     this.#context.putImageData(this.#image, 0, 0);
@@ -95,7 +92,7 @@ export class Painter {
       if (row < down.first || row >= down.end || column < across.first || column >= across.end) continue;
       const [x, y] = [across.edge(column), down.edge(row)];
       if (side >= LEAST_FRAMED) {
-        context.drawImage(this.#sprite(LOOKS[name]).canvas, x, y);
+        draw(context, LOOKS[name], side, x, y);
       } else {
         context.strokeStyle = LOOKS[name].shapes[0][0];
         context.lineWidth = 2;
@@ -109,7 +106,7 @@ export class Painter {
     const context = this.#context;
     const point = ([row, column]) => [across.edge(column) + scale / 2, down.edge(row) + scale / 2];
     const [[x, y], [u, v]] = [point(cells.at(-1)), point(exit)];
-    const width = Math.max(bold ? 2.5 * devicePixelRatio : 1, scale * (bold ? 0.16 : 0.07));
+    const width = Math.max(bold ? 3.5 * devicePixelRatio : 1, scale * (bold ? 0.16 : 0.07));
     const [dx, dy] = [Math.sign(Math.round(u - x)), Math.sign(Math.round(v - y))];
     const [tipX, tipY, wing] = [x + (dx * scale) / 2, y + (dy * scale) / 2, Math.max(1.4 * width, scale * 0.18)];
     const line = new Path2D();
@@ -145,12 +142,21 @@ export class Painter {
       const step = [1, 2, 5, 10, 20, 50].find((each) => each * scale >= room * unit) ?? 100;
       for (let index = Math.ceil(axis.first / step) * step; index < axis.end; index += step) {
         const middle = axis.edge(index) + scale / 2;
-        if (middle >= axis.from && middle <= axis.to) write(index, middle);
+        if (middle >= axis.from && middle <= Math.min(axis.to, axis.limit - (room * unit) / 2 + 3 * unit)) write(index, middle);
       }
     };
     context.textAlign = "center";
     label(across, 6 + 7 * `${across.end}`.length, (index, x) => context.fillText(index, x, down.from - 9 * unit));
     context.textAlign = "right";
     label(down, 15, (index, y) => context.fillText(index, across.from - 5 * unit, y));
+  }
+}
+
+/** One line of pixels through a row of cells. A cell begins at its edge, and is seen from its start. */
+function copyLine(out, to, sprites, from, edges, starts) {
+  for (let column = 0; column < sprites.length; column++) {
+    const pixels = sprites[column];
+    const shift = from - edges[column];
+    for (let x = starts[column], end = starts[column + 1]; x < end; x++) out[to + x] = pixels[shift + x];
   }
 }

@@ -113,6 +113,9 @@ export class Story {
     parts.storyPair.hidden = !tale.pair;
     parts.storyPair.replaceChildren(...(tale.pair ?? []));
     this.#turn(page);
+    const [card, stage] = [parts.story, parts.root.querySelector(".stage")];
+    const covers = card.getBoundingClientRect().top < parts.cursor.getBoundingClientRect().bottom;
+    if (covers && getComputedStyle(card).position === "fixed") stage.scrollIntoView();
   }
 
   #turn(wanted) {
