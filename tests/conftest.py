@@ -1,10 +1,12 @@
 import json
+import os
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from gridproof.cli.program import run
+from gridproof_bench import browser
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -35,3 +37,9 @@ def gridproof_command(capsys, monkeypatch, tmp_path):
         return Run(run(line.split()), *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture(scope="session")
+def needs_browser():
+    if reason := browser.missing():
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)

@@ -16,7 +16,7 @@ def any_position(draw):
 
 
 @settings(max_examples=500)
-@given(any_position(), st.sampled_from(["text", "json", "mine"]))
+@given(any_position(), st.sampled_from(["text", "json", "mine", "link"]))
 def test_what_is_written_reads_back_the_same(position, format):
     if format == "mine" and (position.mines is None or set("MS") & set("".join(position.rows))):
         with pytest.raises(BoardError, match="write text or json"):

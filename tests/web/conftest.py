@@ -1,0 +1,39 @@
+import pytest
+from tab import Tab
+
+from gridproof_bench import browser as browsers
+
+
+@pytest.fixture(scope="session")
+def server():
+    with browsers.served() as served:
+        yield served.address
+
+
+@pytest.fixture(scope="module")  # not for the session: Playwright's event loop would be in other tests' way
+def browser(needs_browser):
+    with browsers.chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the page. No script may fail, and nothing may be asked of another server."""
+    contexts, faults = [], []
+
+    def open_tab(link="", *, phone=False, at=server):
+        size = {"width": 360, "height": 700} if phone else {"width": 1200, "height": 720}
+        contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on(
+            "request", lambda sent: sent.url.removeprefix("blob:").startswith(at) or faults.append(sent.url)
+        )
+        page.goto(at + "".join(link.strip().partition("#")[1:]))
+        return Tab(page).settled()
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert not faults

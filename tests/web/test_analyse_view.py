@@ -1,0 +1,224 @@
+import gzip
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+from tab import link_of
+
+import gridproof
+from gridproof import Position
+from gridproof.pictures import cells
+from gridproof.pictures.looks import LOOKS, heat
+from gridproof_bench.browser import served
+from gridproof_bench.generators.games import game_in_progress
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+FIVE, EXPERT = gridproof.load(EXAMPLES / "five.mine"), gridproof.load(EXAMPLES / "expert.mine")
+
+
+def shows_analysis(tab, position, **options):
+    analysis = gridproof.analyze(position, **options)
+    tab.settled().shows(cells.proved(analysis.verdicts, analysis.odds), position.height, position.width)
+
+
+def test_it_opens_on_the_example_and_follows_the_total(visit):
+    tab = visit()
+    tab.says("0 safe, 3 mined, 19 can go either way.")
+    shows_analysis(tab, FIVE)
+    tab.says(gridproof.advise(FIVE).text, "advice")
+    for mines, words in ((4, "17 safe"), (None, "With the total of mines, there would be chances")):
+        tab["mines"].fill(str(mines or ""))
+        tab["mines"].press("Enter")
+        tab.says(words)
+        shows_analysis(tab, Position(FIVE.rows, mines))
+    chances = [0.001, 0.005, 0.045, 0.05, 0.125, 0.5, 0.994, 0.9999]
+    theirs = tab.page.evaluate(
+        """async (chances) => { const { heat } = await import("/static/looks.js");
+          return chances.flatMap((chance) => [true, false].map((exact) => heat(chance, exact))); }""",
+        chances,
+    )
+    ours = [heat(chance, exact) for chance in chances for exact in (True, False)]
+    assert [(each["text"], each["fill"]) for each in theirs] == [(each.text, each.fill) for each in ours]
+
+
+def test_keyboard_alone_from_typing_to_the_reasons(visit):
+    tab = visit()
+    page, reached = tab.page, set()
+    for _ in range(24):
+        page.keyboard.press("Tab")
+        reached.add(page.evaluate("document.activeElement.dataset.part ?? document.activeElement.tagName"))
+    assert reached >= {"open", "share", "undo", "width", "mines", "CANVAS", "zoom-in", "next-mine", "SUMMARY"}
+    tab.keys("ArrowDown", "ArrowDown", "f", "m", "7", "Backspace", "Space", "s", "1")
+    assert tab.position().rows == ("12HHH", "3HHHH", "FMHS1", "HHHHH", "HHHHH")
+    tab.keys(*["Control+z"] * 6, "Control+y")
+    shows_analysis(tab, Position(["12HHH", "3HHHH", "FHHHH", "HHHHH", "HHHHH"], 5))
+    tab.says("rest on 1 flag")
+    tab.keys("PageUp", "Home", "Shift+N")
+    tab.says("(1, 1) is a mine.", "story-title")
+    tab.keys("Escape", "ArrowRight")
+    expect(tab["story"]).to_be_hidden()
+    tab.says("(1, 2): 50.0% chance of a mine", "cursor")
+    page.get_by_role("tab", name="Analyse").press("ArrowLeft")
+    tab.says("Captured")
+
+
+def test_the_mouse_paints_flags_and_resizes(visit):
+    tab = visit()
+    tab.click((4, 4), button="right")
+    tab.button("Clue 0", "radio")
+    tab.drag(tab.place((4, 0)), tab.place((4, 2)))
+    assert tab.position().rows[4] == "000HF"
+    tab.button("Undo")
+    tab["width"].fill("6")
+    tab["width"].press("Enter")
+    position = Position(["12HHHH", "3HHHHH", "HHHHHH", "HHHHHH", "HHHHFH"], 5)
+    assert tab.position() == position
+    tab["check"].check()
+    tab.says("Flags: 0 proved, 0 wrong, 1 unproved.")
+    shows_analysis(tab, position, flags="check")
+
+
+def test_steps_light_their_clues(visit):
+    tab, size = visit(link_of(EXPERT)), (EXPERT.height, EXPERT.width)
+    shows_analysis(tab, EXPERT)
+    explanations = (gridproof.explain(EXPERT, cell) for cell in sorted(gridproof.prove(EXPERT).safe))
+    explanation, known = next(each for each in explanations if 2 < len(each.steps) < 9), {}
+    tab.click(explanation.cell)
+    for number, step in enumerate(explanation.steps, start=1):
+        tab.says(f"Step {number} of {len(explanation.steps)}", "story-place")
+        assert tab["story-text"].text_content() == step.text
+        new = dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
+        if number in (1, 2, len(explanation.steps)):
+            assert tab.framed(LOOKS["cited"], *size) == list(step.clues)
+            tab.shows(cells.at_step(explanation.verdicts, known, new), *size)
+        known |= new
+        tab.keys("]")
+    tab.button("Close")
+    shows_analysis(tab, EXPERT)
+
+
+def test_an_undecided_cell_has_two_layouts_and_a_contradiction_its_clues(visit):
+    tab, witnesses = visit(), gridproof.explain(FIVE, (0, 2)).witnesses
+    tab.click((0, 2))
+    for words, layout in (("safe", witnesses.safe), ("a mine", witnesses.mined)):
+        tab.button(f"If (0, 2) is {words}")
+        tab.shows(cells.in_layout(FIVE, layout), 5, 5)
+    tab.keys("ArrowDown", "ArrowLeft", "s").says("No layout of mines fits.")
+    expect(tab["story"]).to_be_hidden()
+    assert tab.framed(LOOKS["fault"], 5, 5) in ([(0, 0)], [(1, 0)])
+
+
+def test_a_late_answer_never_replaces_a_newer_one(visit):
+    tab = visit()
+    # This fetch ignores aborts, and holds back the answer for 4 mines until it is let go.
+    tab.page.evaluate(
+        """() => {
+          const real = fetch, held = new Promise((done) => { window.letGo = done; });
+          window.seen = [];
+          const summary = document.querySelector("#analyse [data-part=summary]");
+          new MutationObserver(() => seen.push(summary.textContent)).observe(summary, { childList: true });
+          window.fetch = async (url, { signal, ...options }) => {
+            const response = await real(url, options);
+            if (options.body.includes('"mines":4')) await held;
+            return response;
+          };
+        }"""
+    )
+    for mines in "46":
+        tab["mines"].fill(mines)
+        tab["mines"].press("Enter")
+    tab.says("Working")
+    tab.shows(cells.given(FIVE), 5, 5)
+    tab.page.evaluate("letGo()")
+    shows_analysis(tab, Position(FIVE.rows, 6))
+    assert not any("17 safe" in text for text in tab.page.evaluate("seen"))
+
+
+def test_pasted_and_dropped_boards_and_their_names_as_text(visit):
+    tab, name = visit(), "<img src=x onerror=alert(1)>"
+    tab.send("paste", "mines: 1\r\n1\t?\t?\r\n?\t?\t?\r\n")
+    tab.says("2 safe, 0 mined")
+    lines = f'{{"id": "{name}", "rows": ["1H"]}}\n{{"rows": ["9"]}}\n'.encode()
+    tab.send(
+        "drop",
+        files=[("a.jsonl.gz", gzip.compress(lines)), ("b.mine", (EXAMPLES / "expert.mine").read_bytes())],
+    )
+    tab.says(f"From {name}", "source-name")
+    tab.button("Next")
+    tab.says("at most 8 neighbours", "alert")
+    tab.button("Next")
+    tab.says("7 safe")
+    expect(tab["later"]).to_have_attribute("aria-disabled", "true")
+    tab.send("paste", "1u\nuu <b>")
+    dialog = tab.page.locator("dialog")
+    expect(dialog.get_by_role("alert")).to_be_visible()
+    expect(dialog.locator("textarea")).to_have_value("1u\nuu <b>")
+    assert tab.page.locator("main img, dialog b").count() == 0
+    dialog.locator("textarea").fill("1u\nuu")
+    dialog.get_by_label("Symbols").fill("u=H")
+    tab.button("Open")
+    expect(dialog).to_be_hidden()
+    assert tab.position() == Position(["1H", "HH"])
+    tab.button("Undo")
+    assert tab.position() == EXPERT
+
+
+def test_the_address_keeps_the_position(visit):
+    tab = visit()
+    tab.keys("End", "f")
+    position = Position(["12HHF", *FIVE.rows[1:]], 5)
+    expect(tab.page).to_have_url(re.compile("#position="))
+    assert gridproof.parse(tab.page.url) == position
+    tab.page.reload()
+    shows_analysis(tab, position)
+    assert gridproof.load(tab.download("As .mine")) == position
+    assert tab.download("As PNG").read_bytes().startswith(b"\x89PNG")
+    tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab.button("Copy link")
+    tab.says("Copied", "share")
+    assert tab.page.evaluate("navigator.clipboard.readText()") == tab.page.url
+    tab.page.goto(tab.page.url[:-3])
+    tab.says("cut short or damaged", "alert")
+    assert tab.position() == position
+
+
+def test_zoom_and_pan_on_a_large_board(visit):
+    position = game_in_progress(Random(0), 200, 0.25).position
+    tab, analysis = visit(link_of(position)), gridproof.analyze(position)
+    assert tab.view()[2] < 4
+    cell = min(analysis.verdicts.safe, key=lambda each: abs(each[0] - 100) + abs(each[1] - 100))
+    tab.click(cell)  # too small to aim at, so it zooms in
+    expect(tab["story"]).to_be_hidden()
+    before, (x, y) = tab.view(), tab.place(cell)
+    tab.drag((x, y), (x + 30, y - 20))
+    assert tab.view() == pytest.approx((before[0] + 30, before[1] - 20, before[2]), abs=0.01)
+    near = [(cell[0] + down, cell[1] + across) for down in (-1, 0) for across in (-1, 0, 1)]
+    painter = cells.proved(analysis.verdicts, analysis.odds)
+    assert tab.colours(near) == [painter(each).fill for each in near]
+    tab.click(cell).says(f"{cell} is safe.", "story-title")
+    side = tab.view()[2]
+    tab.page.mouse.wheel(0, -100)
+    expect(tab.canvas).not_to_have_attribute("data-view", re.compile(f",{side:g}$"))
+    assert tab.keys("z").view()[2] < 4
+
+
+def test_a_phone_sees_the_board_and_the_reason_together(visit):
+    tab = visit(phone=True)
+    tab.page.touchscreen.tap(*tab.place((2, 0)))
+    tab.says("So (2, 0) is a mine.", "story-text")
+    board, card = tab.canvas.bounding_box(), tab["story"].bounding_box()
+    assert 0 <= board["y"] < board["y"] + board["height"] <= card["y"] < card["y"] + card["height"] <= 700
+    for view in ("Analyse", "Play", "Regions"):
+        tab.button(view, "tab")
+        assert tab.settled().page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_out_of_time_gives_estimates_and_a_stopped_server_says_so(visit):
+    with served("--time-limit", "1e-9") as hurried:
+        tab = visit(link_of(EXPERT), at=hurried.address)
+        tab.says("so the probabilities are estimates")
+        tab.says("estimated chance", "legend")
+    tab.keys("h").says("Is gridproof serve still running?", "alert")
+    assert set(tab.colours([(0, 0), (0, 1), (3, 23)])) == {LOOKS["H"].fill}

@@ -1,0 +1,186 @@
+"""The server as a process, spoken to over HTTP."""
+
+import http.client
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gridproof.web import tasks
+from gridproof.web.app import MOST_BYTES
+from gridproof_bench.browser import served
+from gridproof_bench.generators.scatter import scattered
+
+FIVE = {"rows": ["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], "mines": 5}
+JSON = {"Content-Type": "application/json"}
+COMMAND = [sys.executable, "-m", "gridproof", "serve"]
+
+
+def begin(address, path, body=None, headers=JSON):
+    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
+    data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+    connection.request("GET" if body is None else "POST", path, data, headers)
+    return closing(connection)
+
+
+def ask(address, path, body=None, headers=JSON):
+    with begin(address, path, body, headers) as connection:
+        response = connection.getresponse()
+        content = response.read()
+        return response.status, json.loads(content) if content.startswith(b"{") else content
+
+
+@pytest.fixture(scope="module")
+def hard():
+    """A board that no test waits long enough to see solved."""
+    puzzle = scattered(random.Random(0), 300, density=0.5, shown=0.8)
+    return {"rows": puzzle.rows, "mines": len(puzzle.layout)}
+
+
+def test_answers_are_those_of_the_command(server, gridproof_command):
+    for route, more, line in (
+        ("analyze", {}, "analyze"),
+        ("explain", {"cell": [0, 2]}, "explain --cell 0,2"),
+    ):
+        (record,) = gridproof_command(f"{line} b.jsonl --json", b_jsonl=json.dumps(FIVE)).records
+        status, answer = ask(server, f"/api/{route}", FIVE | more)
+        shared = (record.keys() & answer.keys()) - {"seconds"}
+        assert status == 200
+        assert record.keys() - shared == {"version", "digest", "id", "meta", "options", "seconds"}
+        assert {name: answer[name] for name in shared} == {name: record[name] for name in shared}
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:9000", "Origin": "http://localhost:9000"}, 200),
+        ({"Host": "example.test"}, 403),
+        ({"Host": "127.0.0.1.example.test", "Origin": "http://127.0.0.1.example.test"}, 403),
+        ({"Origin": "http://example.test"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Content-Type": "text/plain"}, 415),
+    ],
+)
+def test_only_its_own_page_is_answered(server, headers, status):
+    assert ask(server, "/api/analyze", FIVE, JSON | headers)[0] == status
+
+
+def test_it_serves_only_its_own_files(server):
+    assert ask(server, "/", headers={"Host": "example.test"})[0] == 403
+    assert [ask(server, path)[0] for path in ("/", "/static/main.js", "/static/../app.py")] == [200, 200, 404]
+    with begin(server, "/") as connection:
+        assert connection.getresponse().headers["Content-Security-Policy"].startswith("default-src 'self';")
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "words"),
+    [
+        ("analyze", b"[" * 100_000, 400, "a JSON object"),
+        ("analyze", b" " * (MOST_BYTES + 1), 413, "limited to 16 MB"),
+        ("analyze", {"rows": ["H" * 501] * 500}, 400, "the page takes 250,000"),
+        ("analyze", {"rows": ["1x"]}, 400, "unknown symbol 'x' at row 0, column 1"),
+        ("analyze", FIVE | {"flags": "maybe"}, 400, "unknown flags"),
+        ("explain", FIVE | {"cell": [9, 9]}, 400, "outside the board"),
+        ("regions", {"rows": ["XZ"]}, 400, "unknown symbol 'Z'"),
+        ("write", {"rows": ["1H"], "format": "mine"}, 400, "needs the total"),
+        ("play", {"action": "start", "board": "600x600x1"}, 400, "the page takes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_requests_name_their_cause(server, route, body, status, words):
+    got, answer = ask(server, f"/api/{route}", body)
+    assert (got, answer["status"]) == (status, "error")
+    assert words in answer["message"]
+
+
+def test_a_text_is_never_taken_for_a_path_or_a_plugin(server, tmp_path):
+    (board := tmp_path / "a.mine").write_text("2x1x1\n1H\n")
+    (plugin := tmp_path / "p.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    raw = {"Content-Type": "application/octet-stream"}
+    assert ask(server, f"/api/read?name={board}", str(board).encode(), raw)[1]["status"] == "error"
+    assert ask(server, "/api/advise", FIVE | {"strategy": str(plugin), "encoding": str(plugin)})[0] == 200
+    assert not (tmp_path / "ran").exists()
+
+
+_VALUES = st.sampled_from(
+    [None, True, -1, 3, 2.5, 10**30, "", "open", "svg", [], [0, 0], [""], [[]], ["HH"], {}]
+)
+
+
+@settings(max_examples=400)
+@given(st.data())
+def test_any_field_of_any_kind_gives_an_answer_or_a_refusal(data):
+    state = {"rows": ["1H", "HH"], "mines": 1, "seed": 1, "rule": "classic", "no_guess": False}
+    game = state | {"layout": ["..", ".*"], "hit": None}
+    action = data.draw(st.sampled_from(["start", "open", "flag", "hint", "step", "sweep"]))
+    body = state | {"cell": [0, 1], "flags": "trust", "format": "text", "kind": "position", "board": "3x3x1"}
+    body |= {"action": action, "game": game}
+    part = data.draw(st.sampled_from([body, game]))
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(_VALUES)
+    for route in tasks.TAKES:
+        reply = tasks.answer(route, json.dumps(body).encode(), {}, 10)
+        assert reply.status_code in (200, 400)
+        assert b"Error" not in reply.content
+
+
+def test_long_solves_block_nobody_and_end_with_their_request(hard):
+    with served("--time-limit", "3600") as (address, _):
+        for _ in range(2):  # more in all than there are workers
+            with ExitStack() as stack:
+                for _ in range(3):
+                    stack.enter_context(begin(address, "/api/analyze", hard))
+                assert ask(address, "/")[0] == 200
+                assert ask(address, "/api/analyze", FIVE)[1]["mined"] == [[1, 1], [2, 0], [2, 1]]
+
+
+def test_time_is_limited(hard):
+    with served("--time-limit", "0.05") as (address, _):
+        stalled = begin(address, "/api/analyze", b"{", JSON | {"Content-Length": "2"})
+        endless = {"action": "start", "board": "300x300x60000", "no_guess": True}
+        game = ask(address, "/api/play", endless)[1]["game"]
+        assert ask(address, "/api/analyze", hard)[1]["status"] == "partial"
+        status, answer = ask(address, "/api/play", {"action": "step", "game": game})
+        assert (status, answer["message"]) == (
+            504,
+            "there was no answer within 5.1 s; serve --time-limit allows more",
+        )
+        with stalled as connection:
+            assert connection.getresponse().status == 504
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_ctrl_c_ends_it_in_the_middle_of_a_solve(hard):
+    with subprocess.Popen(
+        [*COMMAND, "--port", "0", "--time-limit", "3600"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs inherit "ignore"
+    ) as process:
+        try:
+            address = process.stdout.readline().split()[3]
+            assert urlsplit(address).hostname == "127.0.0.1"
+            with begin(address, "/api/analyze", hard):
+                ask(address, "/api/analyze", FIVE)
+                process.send_signal(signal.SIGINT)
+                _, errors = process.communicate(timeout=60)  # the workers share this pipe, so they are gone
+        finally:
+            process.kill()
+    assert (process.returncode, errors.strip()) == (130, "gridproof: interrupted")
+
+
+def test_a_port_in_use(gridproof_command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        run = gridproof_command(f"serve --port {taken.getsockname()[1]}")
+    assert run.status == 2
+    assert "is in use, perhaps by another gridproof serve. Name another by --port" in run.err
