@@ -4,11 +4,18 @@ BIN := $(VENV)/bin
 KERNELS := $(wildcard engine/gridproof/kernels/*.py)
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
-.PHONY: demo test lint bench clean
+# Only the modules that are used get compiled, on first use: that is faster than all at install, or each time.
+unexport PYTHONDONTWRITEBYTECODE
+INSTALL := $(PIP) install --no-compile
+
+.PHONY: demo serve test lint bench clean
 
 demo: $(VENV)/built
 	$(BIN)/gridproof prove examples/expert.mine
 	$(BIN)/gridproof capture examples/regions.txt
+
+serve: $(VENV)/built
+	$(BIN)/gridproof serve
 
 test: $(VENV)/with-test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -32,7 +39,7 @@ $(BIN)/python:
 $(VENV)/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
 	@echo "Installing gridproof into $(VENV) and compiling its kernels..."
 	@rm -f engine/gridproof/kernels/*.so
-	@$(PIP) install --editable .
+	@$(INSTALL) --editable .
 	@touch $@
 
 # Installs the requirements of one extra, without compiling the kernels a second time.
@@ -40,5 +47,5 @@ $(VENV)/with-%: pyproject.toml | $(VENV)/built
 	@$(BIN)/python -c 'import tomllib; \
 		extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
 		print(*extras["$*"], sep="\n")' > $@.txt
-	@$(PIP) install --requirement $@.txt
+	@$(INSTALL) --requirement $@.txt
 	@touch $@

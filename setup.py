@@ -9,31 +9,44 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CHECKED = os.environ.get("GRIDPROOF_CHECKED") == "1"
 FORKS = sys.platform == "linux" and sys.version_info < (3, 14)  # or else workers would run this file again
 KERNELS = sorted(Path("engine/gridproof/kernels").glob("[a-z]*.py"))
 
-extensions = cythonize(
-    [
+
+class BuildKernels(build_ext):
+    """Cython runs only here, since pip also runs this file twice just for the metadata."""
+
+    def run(self) -> None:
+        translated = cythonize(
+            self.extensions,
+            build_dir="build",
+            nthreads=(os.cpu_count() or 1) if FORKS else 0,
+            force=True,  # Cython does not notice a change of directives
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "wraparound": False,
+            },
+        )
+        for extension, in_c in zip(self.extensions, translated, strict=True):
+            extension.sources = in_c.sources
+        super().run()
+
+
+setup(
+    ext_modules=[
         Extension(
             f"gridproof.kernels.{path.stem}",
             [path.as_posix()],
             extra_compile_args=[] if os.name == "nt" else ["-g0"],
+            optional=True,
         )
         for path in KERNELS
     ],
-    build_dir="build",
-    nthreads=(os.cpu_count() or 1) if FORKS else 0,
-    force=True,  # Cython does not notice a change of directives
-    compiler_directives={
-        "language_level": 3,
-        "boundscheck": CHECKED,
-        "initializedcheck": CHECKED,
-        "wraparound": False,
-    },
+    cmdclass={"build_ext": BuildKernels},
+    options={"build_ext": {"parallel": os.cpu_count() or 1}},
 )
-for extension in extensions:
-    extension.optional = True  # cythonize does not carry this over
-
-setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count() or 1}})

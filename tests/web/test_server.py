@@ -4,21 +4,23 @@ import http.client
 import json
 import os
 import random
+import select
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from itertools import product
 from urllib.parse import urlsplit
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from brute_force import neighbours
 from gridproof.web import tasks
 from gridproof.web.app import MOST_BYTES
 from gridproof_bench.browser import served
-from gridproof_bench.generators.scatter import scattered
 
 FIVE = {"rows": ["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], "mines": 5}
 JSON = {"Content-Type": "application/json"}
@@ -41,9 +43,13 @@ def ask(address, path, body=None, headers=JSON):
 
 @pytest.fixture(scope="module")
 def hard():
-    """A board that no test waits long enough to see solved."""
-    puzzle = scattered(random.Random(0), 300, density=0.5, shown=0.8)
-    return {"rows": puzzle.rows, "mines": len(puzzle.layout)}
+    """A lattice of clues, which is far too wide to count."""
+    source, cells = random.Random(0), list(product(range(200), repeat=2))
+    mines = {(r, c) for r, c in cells if not r % 2 & c % 2 and source.random() < 0.5}
+    marks = [
+        str(len(mines.intersection(neighbours(r, c, 200, 200)))) if r % 2 & c % 2 else "H" for r, c in cells
+    ]
+    return {"rows": ["".join(marks[at : at + 200]) for at in range(0, len(marks), 200)], "mines": len(mines)}
 
 
 def test_answers_are_those_of_the_command(server, gridproof_command):
@@ -137,10 +143,10 @@ def test_long_solves_block_nobody_and_end_with_their_request(hard):
     with served("--time-limit", "3600") as (address, _):
         for _ in range(2):  # more in all than there are workers
             with ExitStack() as stack:
-                for _ in range(3):
-                    stack.enter_context(begin(address, "/api/analyze", hard))
+                waiting = [stack.enter_context(begin(address, "/api/analyze", hard)).sock for _ in range(3)]
                 assert ask(address, "/")[0] == 200
                 assert ask(address, "/api/analyze", FIVE)[1]["mined"] == [[1, 1], [2, 0], [2, 1]]
+                assert not select.select(waiting, [], [], 0)[0]
 
 
 def test_time_is_limited(hard):
