@@ -18,7 +18,7 @@ serve: $(VENV)/built
 	$(BIN)/gridproof serve
 
 test: $(VENV)/with-test
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal
 
 lint: $(VENV)/with-lint
 	$(BIN)/ruff check .

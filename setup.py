@@ -19,6 +19,8 @@ KERNELS = sorted(Path("engine/gridproof/kernels").glob("[a-z]*.py"))
 class BuildKernels(build_ext):
     """Cython runs only here, since pip also runs this file twice just for the metadata."""
 
+    command_name = "build_ext"  # or its options below would not reach it
+
     def run(self) -> None:
         translated = cythonize(
             self.extensions,
