@@ -3,12 +3,13 @@ VENV := .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard engine/gridproof/kernels/*.py)
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Only the modules that are used get compiled, on first use: that is faster than all at install, or each time.
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(PIP) install --no-compile
 
-.PHONY: demo serve test lint bench clean
+.PHONY: demo serve test test-slow lint bench clean
 
 demo: $(VENV)/built
 	$(BIN)/gridproof prove examples/expert.mine
@@ -18,7 +19,10 @@ serve: $(VENV)/built
 	$(BIN)/gridproof serve
 
 test: $(VENV)/with-test
-	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal
+	$(PYTEST) -m "not slow"
+
+test-slow: $(VENV)/with-test
+	$(PYTEST) -m slow
 
 lint: $(VENV)/with-lint
 	$(BIN)/ruff check .

@@ -49,6 +49,7 @@ def cluster(tmp_path):
         yield SimpleNamespace(address=address, scheduler=scheduler, workers=workers)
 
 
+@pytest.mark.slow
 def test_a_cluster_survives_a_worker_and_a_batch_survives_its_scheduler(cluster, boards, timeless, tmp_path):
     path, out, whole = boards(3000), tmp_path / "out", tmp_path / "whole"
     lines = path.read_bytes().splitlines(keepends=True)

@@ -39,6 +39,7 @@ def test_a_file_cut_at_any_byte_resumes_to_the_same(gridproof_command, boards, t
 
 @posix
 @pytest.mark.parametrize("jobs", [[], ["--jobs", "2"]], ids=["alone", "workers"])
+@pytest.mark.slow
 def test_a_killed_batch_resumes_to_the_same(gridproof_command, boards, timeless, tmp_path, jobs):
     path, part = boards(2500), tmp_path / "part"
     command = [*COMMAND, "prove", "-", "--output", part, "--resume", *jobs]

@@ -38,6 +38,7 @@ def test_a_dying_worker_costs_one_item(fault, reason):
     assert list(run(items)) == [f"{fault}: {reason}" if item == fault else item for item in items]
 
 
+@pytest.mark.slow
 def test_a_hanging_worker_is_stopped():
     assert list(run([1, "hang", 2], patience=4)) == [
         1,

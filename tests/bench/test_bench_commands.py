@@ -45,6 +45,7 @@ def allocate(megabytes):
     return len(b"x" * (megabytes * 10**6))
 
 
+@pytest.mark.slow
 def test_limit_checks_every_case():
     result = bench(f"{LIMIT} --seed 4 --json")
     assert result.exit_code == 0
@@ -118,6 +119,7 @@ def test_peak_memory_is_the_childs_own():
     assert large - small == pytest.approx(100, abs=15)
 
 
+@pytest.mark.slow
 def test_peers_agree_and_a_missing_one_gets_a_note(monkeypatch):
     monkeypatch.setattr(contests, "SCIPY", replace(contests.SCIPY, needs="no_such_module"))
     result = bench(PEERS)
@@ -179,6 +181,7 @@ def test_ctrl_c_exits_with_130():
         ("boards --boards 2 --mines 2", "best play on 5x5x2: 266 of 276"),
     ],
 )
+@pytest.mark.slow
 def test_figures_are_measured_and_a_miss_fails_the_command(command, name):
     result = bench(f"{command} --size 12 --json")
     figures = records(result)

@@ -40,6 +40,7 @@ def records(name="records"):
     return [json.loads(line) for line in Path(f"out/{name}.jsonl").read_text().splitlines()]
 
 
+@pytest.mark.slow
 def test_from_a_study_file_with_an_own_encoding_to_a_report(bench):
     pytest.importorskip("matplotlib")
     Path("study").mkdir()
@@ -89,6 +90,7 @@ def test_resuming_runs_only_what_is_missing(bench):
 
 @pytest.mark.usefixtures("no_plots")
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is limited only on Linux")
+@pytest.mark.slow
 def test_a_crash_a_hang_and_a_hog_are_one_record_each(bench):
     for name, fault in (("crash", "os.abort()"), ("hang", "time.sleep(600)"), ("hog", "bytearray(10**9)")):
         Path(f"{name}.py").write_text(TRICK.format(fault))

@@ -149,6 +149,7 @@ def test_long_solves_block_nobody_and_end_with_their_request(hard):
                 assert not select.select(waiting, [], [], 0)[0]
 
 
+@pytest.mark.slow
 def test_time_is_limited(hard):
     with served("--time-limit", "0.05") as (address, _):
         stalled = begin(address, "/api/analyze", b"{", JSON | {"Content-Length": "2"})
