@@ -11,7 +11,6 @@ import click
 from rich.console import Console
 
 from gridproof import OptionError, Unfinished, __version__
-from gridproof.batch.runner import Workers
 from gridproof.cli import options
 from gridproof.cli.progress import progress_bar
 from gridproof.limits import MAX_CELLS
@@ -19,6 +18,7 @@ from gridproof.playing.deals import Size
 from gridproof.playing.players import player_for
 from gridproof.playing.selfplay import Series
 from gridproof.playing.terms import RULES
+from gridproof.workers.runner import Workers
 from gridproof_bench.batches import batch_figures
 from gridproof_bench.cases import Case, cases
 from gridproof_bench.contests import Contest, contests

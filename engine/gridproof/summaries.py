@@ -7,6 +7,7 @@ from gridproof.errors import Conflict
 from gridproof.position import Position
 from gridproof.proving.verdicts import FlagReport, Verdicts
 from gridproof.shape import counted
+from gridproof.wording import fitting
 
 if TYPE_CHECKING:  # it imports NumPy
     from gridproof.analysis.odds import Odds
@@ -56,7 +57,10 @@ def captures(capture: Capture) -> str:
 
 
 def conflict_summary(conflict: Conflict) -> list[str]:
-    return [NO_LAYOUT, conflict.text, *([] if conflict.minimal else [NOT_MINIMAL])]
+    """The totals that would fit come first, since the reason can be long."""
+    remedy = [f"{fitting(conflict.totals).capitalize()}."] if conflict.totals else []
+    reason = conflict.text.removesuffix("".join(remedy)).rstrip()
+    return [NO_LAYOUT, *remedy, reason, *([] if conflict.minimal else [NOT_MINIMAL])]
 
 
 def summary(verdicts: Verdicts, odds: "Odds | None" = None) -> list[str]:

@@ -16,9 +16,9 @@ from gridproof import (
     prove_many,
     read_positions,
 )
-from gridproof.batch.runner import Work, Workers
 from gridproof.formats import Entry
 from gridproof.outcomes import attempt
+from gridproof.workers.runner import Work, Workers
 
 
 def run(items, patience=None):

@@ -74,6 +74,18 @@ class Tab:
         self.page.mouse.up()
         return self.settled()
 
+    def touch(self, *moments):
+        """Each moment is the places of all the fingers that are down, or else a pause in ms."""
+        session, down = self.page.context.new_cdp_session(self.page), 0
+        for moment in (*moments, []):
+            if isinstance(moment, int):
+                self.page.wait_for_timeout(moment)
+                continue
+            kind = "touchStart" if len(moment) > down else "touchMove" if moment else "touchEnd"
+            points, down = [{"x": x, "y": y, "id": at} for at, (x, y) in enumerate(moment)], len(moment)
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        return self.settled()
+
     def colours(self, cells, where=INSIDE):
         return self.canvas.evaluate(_PIXELS, [list(map(list, cells)), list(where)])
 

@@ -11,6 +11,7 @@ import gridproof
 from gridproof import Position
 from gridproof.pictures import cells
 from gridproof.pictures.looks import LOOKS, heat
+from gridproof.shape import block
 from gridproof_bench.browser import served
 from gridproof_bench.generators.games import game_in_progress
 
@@ -92,18 +93,26 @@ def test_steps_light_their_clues(visit):
         new = dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
         if number in (1, 2, len(explanation.steps)):
             assert tab.framed(LOOKS["cited"], *size) == list(step.clues)
-            tab.shows(cells.at_step(explanation.verdicts, known, new), *size)
+            lit = sorted({cell for clue in step.clues for cell in block(clue, *size)})
+            painter = cells.at_step(explanation.verdicts, known, new)
+            assert tab.colours(lit) == [painter(cell).fill for cell in lit]
+            assert tab.colours([(14, 0)]) != [painter((14, 0)).fill]  # the rest is pale
         known |= new
         tab.keys("]")
     tab.button("Close")
     shows_analysis(tab, EXPERT)
+    tab.click(explanation.cell).says("Step 1", "story-place")
+    tab["height"].fill("17")
+    tab["height"].press("Enter")
+    expect(tab["story"]).to_be_hidden()
+    shows_analysis(tab, Position([*EXPERT.rows, "H" * 30], 99))
 
 
 def test_an_undecided_cell_has_two_layouts_and_a_contradiction_its_clues(visit):
     tab, witnesses = visit(), gridproof.explain(FIVE, (0, 2)).witnesses
     tab.click((0, 2))
     for words, layout in (("safe", witnesses.safe), ("a mine", witnesses.mined)):
-        tab.button(f"If (0, 2) is {words}")
+        tab.button(f"If it is {words}")
         tab.shows(cells.in_layout(FIVE, layout), 5, 5)
     tab.keys("ArrowDown", "ArrowLeft", "s").says("No layout of mines fits.")
     expect(tab["story"]).to_be_hidden()
@@ -222,3 +231,55 @@ def test_out_of_time_gives_estimates_and_a_stopped_server_says_so(visit):
         tab.says("estimated chance", "legend")
     tab.keys("h").says("Is gridproof serve still running?", "alert")
     assert set(tab.colours([(0, 0), (0, 1), (3, 23)])) == {LOOKS["H"].fill}
+
+
+def test_typing_goes_on_after_buttons_and_a_contradiction_does_not_move_the_board(visit):
+    tab = visit(link_of(Position(["0" + "H" * 49] + ["H" * 50] * 49)))
+    view = tab.view()
+    tab.keys("ArrowRight", "f").says("No layout")
+    assert tab.view() == view
+    tab.choose("new", "Beginner, 9x9")
+    tab.page.keyboard.type("1?.1*7")
+    tab.button("Undo")
+    tab.page.keyboard.type("2")
+    tab["mines"].fill("1")
+    position = Position(["1HH1FH2HH"] + ["H" * 9] * 8, 1)
+    tab.says("would fit")
+    tab["mines"].fill("-3")
+    tab.says("whole number from 0", "alert")
+    assert tab.position() == position
+    expect(tab["mines"]).to_have_value("1")
+
+
+def test_a_reload_keeps_edits_that_the_server_never_saw_and_back_goes_back(visit):
+    tab = visit()
+    tab.page.route("**/api/**", lambda route: route.abort())
+    tab.keys("End", "f")
+    tab.page.unroute("**/api/**")
+    tab.page.reload()
+    expect(tab.page).to_have_url(re.compile("#position="))
+    tab.button("Play", "tab")
+    tab.page.reload()
+    tab.settled().button("Analyse this position")
+    tab.says("81 can go either way")
+    tab.button("Undo")
+    assert tab.position().rows[0] == "12HHF"
+    tab.page.go_back()
+    tab.says("Open any cell")
+
+
+def test_a_dropped_folder_is_leafed_through_in_order(visit, tmp_path):
+    (tmp_path / "b").mkdir()
+    for name, position in (("c.mine", FIVE), ("b/x.mine", EXPERT), (".hidden.mine", FIVE)):
+        gridproof.save(position, tmp_path / name)
+    tab = visit()
+    session, data = (
+        tab.page.context.new_cdp_session(tab.page),
+        {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1},
+    )
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    tab.says("From x.mine", "source-name")
+    tab.button("Next")
+    tab.says("From c.mine", "source-name")
+    expect(tab["later"]).to_have_attribute("aria-disabled", "true")

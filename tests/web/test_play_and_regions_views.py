@@ -37,6 +37,9 @@ def test_a_game_by_mouse_is_lost_taken_back_and_reloaded(visit):
     tab.says("39 mines left")
     tab.button("Analyse this position")
     assert tab.position() == game.flag(first).position
+    expect(tab.page).to_have_url(re.compile("&flags=check$"))
+    assert gridproof.parse(tab.page.url) == game.flag(first).position
+    visit(tab.page.url).says("Flags: ")  # a player's flags are not trusted by whoever gets the link
 
 
 def test_hint_step_and_autoplay_by_keyboard(visit):
@@ -103,5 +106,25 @@ def test_what_is_pasted_goes_to_the_view_that_it_is_for(visit):
     tab.says("Captured 1 cell")
     tab.send("paste", gridproof.dumps(gridproof.Position(["1H"]), "link"))
     tab.says("0 safe, 1 mined")
+    tab.send("paste", "XOX\nOXO")
+    expect(tab.page.locator("dialog")).to_contain_text("The Regions view can read it.")
+    tab.button("Cancel")
     tab.button("Regions", "tab")
     tab.says("Captured 1 cell")
+
+
+def test_fingers(visit):
+    tab = visit("#play", phone=True)
+    x, y = tab.place((4, 4))
+    tab.touch([(x, y)], 900)
+    tab.says("(4, 4): flag", "cursor")
+    x, y = tab.place((0, 0))
+    tab.drag((x - 4, y), (x + 4, y))
+    expect(tab["cursor"]).to_contain_text(re.compile(r"\(0, 0\): clue"))
+    tab.button("Regions", "tab")
+    (x, y), side = tab.settled().place((3, 5)), tab.view()[2]
+    tab.touch(
+        [(x, y)], [(x, y + 40)], 50, [(x, y + 40), (x + 40, y)], [(x - 40, y + 60), (x + 90, y - 20)], 50
+    )
+    assert tab.view()[2] > 1.5 * side
+    tab.says("Captured 14 cells and spared 13.")

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from gridproof import OptionError
-from gridproof.batch.runner import Work, Workers
 from gridproof.batch.store import Store
 from gridproof.records import RECORD_VERSION, Record
+from gridproof.workers.runner import Work, Workers
 
 STUDY_VERSION = 1
 

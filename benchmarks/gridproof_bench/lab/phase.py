@@ -7,12 +7,12 @@ from random import Random
 from statistics import fmean
 
 from gridproof import Position, explain, prove
-from gridproof.batch.runner import Work
 from gridproof.proving.meter import metered
 from gridproof.records import Record
 from gridproof.rules import read_clues
 from gridproof.shape import Cell, cells_marked
 from gridproof.sheet import Sheet
+from gridproof.workers.runner import Work
 from gridproof_bench.lab.journal import digest_of, new_record
 from gridproof_bench.lab.scores import grouped
 from gridproof_bench.lab.summaries import Summary

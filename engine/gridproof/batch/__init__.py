@@ -1,1 +1,1 @@
-"""Many boards: in order, in constant memory, on several processes or a cluster, and safe against faults."""
+"""Many boards: the job on each, and the files that take the results."""

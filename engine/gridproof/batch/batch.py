@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridproof.batch.jobs import Job, patience
-from gridproof.batch.runner import Work, Workers
 from gridproof.batch.store import Store
 from gridproof.batch.table import Table, row_of
 from gridproof.certificates.claims import CLAIMS
@@ -23,6 +22,7 @@ from gridproof.formats.links import is_link
 from gridproof.formats.sources import unread
 from gridproof.outcomes import Outcome
 from gridproof.window import Window
+from gridproof.workers.runner import Work, Workers
 
 _OUR_STARTS = (b'{"version": 1, "digest"', b"\xef\xbb\xbfboard,id,status")
 

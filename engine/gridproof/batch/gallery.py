@@ -44,6 +44,7 @@ class Gallery:
         subject = outcome.entry.board if outcome.conflict else outcome.result
         if subject is not None:
             name, view = name_of(outcome.entry.id), self._view and str(self._view)
+            name = os.path.basename(name) if os.path.isabs(name) else name  # pictures are passed around
             title = name if len(name) <= _MOST_TITLE else f"{name[:_MOST_TITLE]}..."
             picture(subject, title=title, view=view, conflict=outcome.conflict).save(self._path(number))
 

@@ -10,7 +10,6 @@ from gridproof import capturing, regions
 from gridproof.analysis.options import DEFAULT_MEGABYTES, resolve_counting
 from gridproof.analysis.proof import prove_with
 from gridproof.batch.jobs import patience
-from gridproof.batch.runner import Work, Workers
 from gridproof.errors import Conflict, check_choice
 from gridproof.formats import Entry
 from gridproof.formats.boards import Kind, Positions, Regions
@@ -21,6 +20,7 @@ from gridproof.outcomes import attempt
 from gridproof.position import Position
 from gridproof.proving.options import resolve
 from gridproof.proving.verdicts import Verdicts
+from gridproof.workers.runner import Work, Workers
 
 if TYPE_CHECKING:
     from gridproof.overview import Analysis

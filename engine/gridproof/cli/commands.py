@@ -8,13 +8,13 @@ from gridproof import exporting, regions
 from gridproof.analysis.options import CountOptions, resolve_counting
 from gridproof.batch import jobs
 from gridproof.batch.batch import Batch, Files
-from gridproof.batch.runner import Workers
 from gridproof.cli import options
 from gridproof.cli.output import Output, check_free, print_each
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.writers import WRITERS, dumps, json_line
 from gridproof.proving.options import resolve
 from gridproof.shape import Cell
+from gridproof.workers.runner import Workers
 
 
 class _Run:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from gridproof.batch.runner import Workers
 from gridproof.cli import options
 from gridproof.cli.output import check_free
 from gridproof.errors import OptionError
@@ -18,6 +17,7 @@ from gridproof.formats.writers import json_line
 from gridproof.playing.terms import RULES, TRIES
 from gridproof.position import Position
 from gridproof.records import RECORD_VERSION
+from gridproof.workers.runner import Workers
 
 if TYPE_CHECKING:  # the player imports NumPy
     from gridproof.playing.deals import Deal

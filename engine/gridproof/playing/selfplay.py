@@ -9,7 +9,6 @@ from random import Random
 from time import thread_time
 from typing import NamedTuple
 
-from gridproof.batch.runner import Work, Workers
 from gridproof.budget import Unfinished
 from gridproof.errors import OptionError, check_choice
 from gridproof.playing.deals import Deal, Size, dealt
@@ -19,6 +18,7 @@ from gridproof.playing.scout import Scout
 from gridproof.playing.table import Table
 from gridproof.playing.terms import RULES
 from gridproof.position import Position
+from gridproof.workers.runner import Work, Workers
 
 _Z = 1.959964  # for 95%
 _local = threading.local()  # a scout for each thread, as making one costs more than a game

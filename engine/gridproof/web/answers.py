@@ -82,7 +82,8 @@ def read(content: bytes, query: Mapping[str, str]) -> Record:
         rows, mines = (board.rows, board.mines) if kind == "position" else (list(map("".join, board)), None)
         check_fits(len(rows), len(rows[0]) if rows else 0)
     except BoardError as error:
-        return record | {"status": "error", "message": str(error)}
+        elsewhere = _other_view(content, kind) if board is None and not place else ""
+        return record | {"status": "error", "message": f"{error}{elsewhere}"}
     return record | {"status": "ok", "rows": rows, "mines": mines}
 
 
@@ -98,6 +99,13 @@ def write(fields: Fields, time_limit: float) -> bytes:
     check_choice("format", format, ("text", "link", "svg", "png"))
     rows = _capture(fields).before
     return "\n".join([*(rows if format == "text" else [addresses.address("regions", rows)]), ""]).encode()
+
+
+def _other_view(content: bytes, kind: str) -> str:
+    """A pointer to it, if it could read this."""
+    if kind == "position":
+        return ". The Regions view can read it" if next(read_regions(io.BytesIO(content))).board else ""
+    return ". The Analyse view can read it" if next(read_positions(io.BytesIO(content))).board else ""
 
 
 def _capture(fields: Fields) -> Capture:

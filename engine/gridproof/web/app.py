@@ -12,14 +12,15 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from gridproof.batch.pools import WorkerLost
 from gridproof.formats import FORMATS, REGION_FORMATS
-from gridproof.pictures import looks
+from gridproof.pictures import cells, looks
+from gridproof.playing.deals import PRESETS
 from gridproof.web import tasks
 from gridproof.web.crew import Crew
 from gridproof.web.fields import MOST_CELLS
 from gridproof.web.guard import Guard
 from gridproof.web.tasks import Reply, refusal
+from gridproof.workers.pools import WorkerLost
 
 MOST_BYTES = 16_000_000
 
@@ -90,6 +91,9 @@ def _settings() -> dict[str, Any]:
     """What the scripts share with the engine."""
     return {
         "looks": {name: look._asdict() for name, look in looks.LOOKS.items()},
+        "verdicts": cells.VERDICTS,
+        "checked_flags": cells.CHECKED_FLAGS,
+        "presets": PRESETS,
         "heat": looks.HEAT,
         "grid": looks.GRID,
         "formats": {"position": FORMATS, "regions": REGION_FORMATS},

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from gridproof.batch.pools import WorkerLost
-from gridproof.batch.processes import Worker, unpacked
+from gridproof.workers.pools import WorkerLost
+from gridproof.workers.processes import Worker, unpacked
 
 T = TypeVar("T")
 

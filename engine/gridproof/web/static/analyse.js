@@ -1,15 +1,15 @@
 // The Analyse view.
 
-import { ask, Latest } from "./api.js";
-import { cellName, element, enable, onClick, prose, sentence } from "./dom.js";
+import { ask, Latest, settings } from "./api.js";
+import { alarm, cellName, element, enable, onClick, prose, sentence } from "./dom.js";
 import { Editor, stateOf } from "./editor.js";
 import { heat, LOOKS, percent } from "./looks.js";
 import { Story } from "./story.js";
 
 const EXAMPLE = stateOf(["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], 5);
 const ADVICE_MS = 400; // of rest before advice is asked for, as it can take long
-const VERDICTS = { S: "safe", M: "mined", "?": "undecided", "~": "unresolved" };
-const CHECKED_FLAGS = { S: "wrong", M: "right", "?": "doubt", "~": "doubt" };
+const TOTAL_MS = 300; // of rest before a total that is being typed counts
+const ALSO = { " ": "H", "?": "H", ".": "H", "#": "H", _: "H", X: "H", "*": "F", "!": "F" }; // as in grids
 
 const hidden = (width, height, mines) => ({ width, height, cells: "H".repeat(width * height), mines });
 
@@ -17,6 +17,9 @@ export class Analyse extends Editor {
   #explaining = new Latest();
   #advising = new Latest();
   #adviceTimer = 0;
+  #totalTimer = 0;
+  /** The state as it came from outside, before any edit. */
+  #loaded = null;
 
   constructor(root) {
     super(root, {
@@ -26,9 +29,15 @@ export class Analyse extends Editor {
       example: EXAMPLE,
       tools: [
         { name: "Why?" },
-        ...[..."012345678"].map((mark) => ({ name: `Clue ${mark}`, mark, look: { ...LOOKS[mark], text: mark }, bare: true })),
-        ...Object.entries({ F: "Flag", H: "Hidden", M: "Known mine", S: "Known safe" })
-          .map(([mark, name]) => ({ name, mark, look: LOOKS[mark], bare: true })),
+        ...[..."012345678"].map((mark) => ({
+          name: `Clue ${mark}`,
+          mark,
+          look: { ...LOOKS[mark], text: mark },
+          bare: true,
+        })),
+        ...Object.entries({ F: "Flag", H: "Hidden", M: "Known mine", S: "Known safe" }).map(
+          ([mark, name]) => ({ name, mark, look: LOOKS[mark], bare: true }),
+        ),
       ],
       fresh: {
         "Empty, same size": ({ width, height, mines }) => hidden(width, height, mines),
@@ -37,7 +46,13 @@ export class Analyse extends Editor {
         "Expert, 30x16": () => hidden(30, 16, 99),
         "The 5x5 example": () => EXAMPLE,
       },
-      downloads: { "Position as text": "text", "As .mine": "mine", "As JSON": "json", "Picture as SVG": "svg", "As PNG": "png" },
+      downloads: {
+        "Position as text": "text",
+        "As .mine": "mine",
+        "As JSON": "json",
+        "Picture as SVG": "svg",
+        "As PNG": "png",
+      },
     });
     const { parts } = this;
     this.story = new Story(parts, this.board, () => {
@@ -45,16 +60,21 @@ export class Analyse extends Editor {
       parts.tip.hidden = this.story.open;
       this.draw();
     });
-    parts.mines.addEventListener("change", () => {
-      if (parts.mines.reportValidity()) this.change({ mines: parts.mines.value === "" ? null : parts.mines.valueAsNumber });
+    parts.mines.addEventListener("input", () => {
+      clearTimeout(this.#totalTimer);
+      this.#totalTimer = setTimeout(() => this.#takeTotal(), TOTAL_MS);
     });
-    parts.check.addEventListener("change", () => this.refresh());
+    parts.mines.addEventListener("change", () => this.#takeTotal());
+    parts.mines.addEventListener("blur", () => {
+      parts.mines.value = this.state.mines ?? "";
+    });
+    parts.check.addEventListener("change", () => this.change({ check: parts.check.checked }));
     onClick(parts.nextSafe, () => this.#next("safe"));
     onClick(parts.nextMine, () => this.#next("mined"));
   }
 
   get question() {
-    return { ...super.question, mines: this.state.mines, flags: this.parts.check.checked ? "check" : "trust" };
+    return { ...super.question, mines: this.state.mines, flags: this.state.check ? "check" : "trust" };
   }
 
   refresh(warning) {
@@ -65,21 +85,25 @@ export class Analyse extends Editor {
     parts.advice.hidden = true;
     parts.mines.value = this.state.mines ?? "";
     parts.doubt.hidden = !this.state.cells.includes("F");
-    if (this.story.open) {
-      this.answer = null;
-      this.board.setSize(this.state.height, this.state.width);
-      this.story.close();
-    }
-    super.refresh(warning);
+    parts.check.checked = Boolean(this.state.check);
+    parts.tip.hidden = false;
+    super.refresh(warning, !this.story.forget());
+  }
+
+  load(...board) {
+    super.load(...board);
+    this.#loaded = this.state;
   }
 
   answered() {
     const { answer, parts } = this;
-    parts.finders.hidden = Boolean(answer.conflict);
-    enable(parts.nextSafe, answer.safe?.length > 0);
-    enable(parts.nextMine, answer.mined?.length > 0);
-    if (answer.probabilities && !answer.safe.length) this.#adviceTimer = setTimeout(() => this.#advise(), ADVICE_MS);
-    if (answer.conflict && this.board.camera.whole) this.board.reveal(answer.conflict.clues);
+    parts.finders.hidden = Boolean(answer?.conflict);
+    enable(parts.nextSafe, answer?.safe?.length > 0);
+    enable(parts.nextMine, answer?.mined?.length > 0);
+    if (answer?.probabilities && !answer.safe.length)
+      this.#adviceTimer = setTimeout(() => this.#advise(), ADVICE_MS);
+    // Never after an edit: the board must not move under the hand that is making it.
+    if (answer?.conflict && this.state === this.#loaded) this.board.reveal(answer.conflict.clues);
   }
 
   scene() {
@@ -103,8 +127,9 @@ export class Analyse extends Editor {
   }
 
   key(event) {
-    const [key, { board }] = [event.key.toUpperCase(), this];
-    if (/^[0-8FHMS ]$/.test(key)) this.type(key.replace(" ", "H"));
+    const [key, { board }] = [ALSO[event.key.toUpperCase()] ?? event.key.toUpperCase(), this];
+    if (/^[0-8FHMS]$/.test(key)) this.type(key);
+    else if (key === "9") alarm(this.parts.alert, "a cell has at most 8 neighbours");
     else if (key === "ENTER") this.click(board.cursor);
     else if (key === "N") this.#next(event.shiftKey ? "mined" : "safe");
     else if (key === "DELETE") this.set([board.cursor], "H");
@@ -116,35 +141,63 @@ export class Analyse extends Editor {
     return true;
   }
 
+  #takeTotal() {
+    const { mines, alert } = this.parts;
+    clearTimeout(this.#totalTimer);
+    if (!mines.checkValidity())
+      return alarm(alert, "the total of mines is a whole number from 0, or empty if it is not known");
+    alarm(alert, null);
+    this.change({ mines: mines.value === "" ? null : mines.valueAsNumber });
+  }
+
   #verdicts() {
-    const { answer, board, state: { cells, width } } = this;
+    const {
+      answer,
+      board,
+      state: { cells, width },
+    } = this;
     const given = (index) => LOOKS[cells[index]];
     if (!answer) return { look: given };
     if (answer.conflict) {
-      return { look: given, frames: board.frames([answer.conflict.clues, "fault"], [answer.conflict.flags, "suspect"]) };
+      return {
+        look: given,
+        frames: board.frames([answer.conflict.clues, "fault"], [answer.conflict.flags, "suspect"]),
+      };
     }
     const verdicts = answer.verdicts.join("");
-    const chance = (index) => answer.probabilities && (verdicts[index] === "?" || verdicts[index] === "~")
-      ? answer.probabilities[Math.floor(index / width)][index % width]
-      : null;
+    const chance = (index) =>
+      answer.probabilities && (verdicts[index] === "?" || verdicts[index] === "~")
+        ? answer.probabilities[Math.floor(index / width)][index % width]
+        : null;
     return {
       look(index) {
         if (cells[index] === "H" && chance(index) !== null) return heat(chance(index), answer.exact);
-        return LOOKS[(cells[index] === "F" ? CHECKED_FLAGS : VERDICTS)[verdicts[index]] ?? cells[index]];
+        return LOOKS[
+          (cells[index] === "F" ? settings.checked_flags : settings.verdicts)[verdicts[index]] ?? cells[index]
+        ];
       },
-      describe: (index) => chance(index) !== null
-        && `${cells[index] === "F" ? "flag, " : ""}${answer.exact ? "" : "an estimated "}${percent(chance(index))} chance of a mine`,
+      describe: (index) =>
+        chance(index) !== null &&
+        `${cells[index] === "F" ? "flag, " : ""}${answer.exact ? "" : "an estimated "}${percent(chance(index))} chance of a mine`,
     };
   }
 
   #explain(cell, answer, frames) {
-    const { story, state: { cells } } = this;
+    const {
+      story,
+      state: { cells },
+    } = this;
     const short = answer.message ? ` This falls short: ${answer.message}.` : "";
-    const trusted = !this.parts.check.checked;
+    const trusted = !this.state.check;
     if (answer.conflict) {
       story.close();
     } else if (answer.steps.length) {
-      story.tell(answer.text + short, answer.steps, [cell], (index) => LOOKS[cells[index] === "F" && !trusted ? "H" : cells[index]]);
+      story.tell(
+        answer.text + short,
+        answer.steps,
+        [cell],
+        (index) => LOOKS[cells[index] === "F" && !trusted ? "H" : cells[index]],
+      );
     } else if (answer.witnesses) {
       const [title, ...rest] = answer.text.split(/(?<=\.) /);
       story.compare(title, rest.join(" ") + short, cell, answer.witnesses, cells);

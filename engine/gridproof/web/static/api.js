@@ -10,9 +10,16 @@ export async function send(route, body, signal) {
   const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json" };
   let response;
   try {
-    response = await fetch(`api/${route}`, { method: "POST", headers, body: raw ? body : JSON.stringify(body), signal });
+    response = await fetch(`api/${route}`, {
+      method: "POST",
+      headers,
+      body: raw ? body : JSON.stringify(body),
+      signal,
+    });
   } catch (error) {
-    throw signal?.aborted ? error : new Error("the server does not answer. Is gridproof serve still running?");
+    throw signal?.aborted
+      ? error
+      : new Error("the server does not answer. Is gridproof serve still running?");
   }
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
@@ -45,7 +52,9 @@ export class Latest {
 
   async #run() {
     const question = this.#wanted;
-    const running = (this.#running = Object.assign(new AbortController(), { due: performance.now() + OVERTAKEN_MS }));
+    const running = (this.#running = Object.assign(new AbortController(), {
+      due: performance.now() + OVERTAKEN_MS,
+    }));
     const deliver = await question.request(running.signal).then(
       (answer) => () => question.answered(answer),
       (error) => () => question.failed(error),

@@ -37,11 +37,17 @@ export class Board {
     onClick(parts.zoomIn, () => this.#zoom(ZOOM));
     onClick(parts.zoomOut, () => this.#zoom(1 / ZOOM));
     onClick(parts.zoomFit, () => this.fit());
-    new ResizeObserver(([{ contentRect: { width, height } }]) => {
-      if (!width) return;
-      this.camera.resize(width, height);
-      this.#draw();
-    }).observe(canvas);
+    new ResizeObserver(
+      ([
+        {
+          contentRect: { width, height },
+        },
+      ]) => {
+        if (!width) return;
+        this.camera.resize(width, height);
+        this.#draw();
+      },
+    ).observe(canvas);
   }
 
   index([row, column]) {
@@ -50,6 +56,12 @@ export class Board {
 
   cell(index) {
     return [Math.floor(index / this.camera.columns), index % this.camera.columns];
+  }
+
+  /** A cell and its neighbours. */
+  block([row, column]) {
+    const near = (at, size) => [at - 1, at, at + 1].filter((each) => each >= 0 && each < size);
+    return near(row, this.camera.rows).flatMap((r) => near(column, this.camera.columns).map((c) => [r, c]));
   }
 
   /** Frames for `show`, from pairs of a list of cells and a look's name. Later ones win. */
@@ -144,7 +156,8 @@ export class Board {
     const index = this.index(cell);
     const { looks, frames, describe } = this.#scene;
     const what = describe?.(index) || looks[index].meaning || `clue ${looks[index].text || 0}`;
-    const framed = frames.has(index) && frames.get(index) !== "target" ? `; ${LOOKS[frames.get(index)].meaning}` : "";
+    const framed =
+      frames.has(index) && frames.get(index) !== "target" ? `; ${LOOKS[frames.get(index)].meaning}` : "";
     const text = `${cellName(cell)}: ${what}${framed}`;
     if (this.#parts.cursor.value !== text) this.#parts.cursor.value = text;
   }
@@ -162,11 +175,18 @@ export class Board {
   #key(event) {
     const step = event.shiftKey ? LEAP : 1;
     const move = {
-      ArrowUp: [-step, 0], ArrowDown: [step, 0], ArrowLeft: [0, -step], ArrowRight: [0, step],
-      PageUp: [-LEAP, 0], PageDown: [LEAP, 0], Home: [0, -Infinity], End: [0, Infinity],
+      ArrowUp: [-step, 0],
+      ArrowDown: [step, 0],
+      ArrowLeft: [0, -step],
+      ArrowRight: [0, step],
+      PageUp: [-LEAP, 0],
+      PageDown: [LEAP, 0],
+      Home: [0, -Infinity],
+      End: [0, Infinity],
     }[event.key];
     const sizes = [this.camera.rows, this.camera.columns];
-    if (move) this.moveTo(this.cursor.map((at, axis) => Math.max(0, Math.min(at + move[axis], sizes[axis] - 1))));
+    if (move)
+      this.moveTo(this.cursor.map((at, axis) => Math.max(0, Math.min(at + move[axis], sizes[axis] - 1))));
     else if (["+", "="].includes(event.key)) this.#zoom(ZOOM);
     else if (event.key === "-") this.#zoom(1 / ZOOM);
     else if (event.key.toUpperCase() === "Z") this.fit();

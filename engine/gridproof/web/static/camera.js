@@ -65,8 +65,11 @@ export class Camera {
   /** Bring these cells into view, legibly. If they lie too far apart for that, only the first. */
   show(cells) {
     const [across, down] = this.#room;
-    const span = (axis) => cells.reduce(
-      ([low, high], cell) => [Math.min(low, cell[axis]), Math.max(high, cell[axis] + 1)], [Infinity, 0]);
+    const span = (axis) =>
+      cells.reduce(
+        ([low, high], cell) => [Math.min(low, cell[axis]), Math.max(high, cell[axis] + 1)],
+        [Infinity, 0],
+      );
     const [[top, bottom], [left, right]] = [span(0), span(1)];
     const most = Math.min(across / (right - left + 2), down / (bottom - top + 2));
     if (most < LEGIBLE / 2 && cells.length > 1) return this.show(cells.slice(0, 1));

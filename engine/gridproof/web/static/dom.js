@@ -12,7 +12,10 @@ export function partsOf(root) {
     slot.append(document.getElementById(slot.dataset.slot).content.cloneNode(true));
   }
   const name = (part) => part.dataset.part.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
-  return { root, ...Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [name(part), part])) };
+  return {
+    root,
+    ...Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [name(part), part])),
+  };
 }
 
 /** Unlike `disabled`, this keeps the keyboard's focus on a button that has just done its last job. */
@@ -38,23 +41,31 @@ export function prose(text, board) {
   return text.split(/(\(\d+, \d+\))/).map((piece, place) => {
     if (place % 2 === 0) return piece;
     const cell = piece.match(/\d+/g).map(Number);
-    return element("span", {
-      className: "cell-name",
-      onpointerenter: () => board.point(cell),
-      onpointerleave: () => board.point(null),
-      onclick: () => board.goTo(cell),
-    }, piece);
+    return element(
+      "span",
+      {
+        className: "cell-name",
+        onpointerenter: () => board.point(cell),
+        onpointerleave: () => board.point(null),
+        onclick: () => board.goTo(cell),
+      },
+      piece,
+    );
   });
 }
 
 /** Buttons of which one is chosen. The arrow keys choose another, and Tab passes them all. */
 export function chooser(buttons, state, choose) {
-  const mark = (chosen) => buttons.forEach((button, index) => {
-    button.setAttribute(state, index === chosen);
-    button.tabIndex = index === chosen ? 0 : -1;
-  });
+  const mark = (chosen) =>
+    buttons.forEach((button, index) => {
+      button.setAttribute(state, index === chosen);
+      button.tabIndex = index === chosen ? 0 : -1;
+    });
   buttons.forEach((button, index) => {
-    button.addEventListener("click", () => { mark(index); choose(index); });
+    button.addEventListener("click", () => {
+      mark(index);
+      choose(index);
+    });
     button.addEventListener("keydown", (event) => {
       const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
       if (!step) return;
@@ -71,12 +82,23 @@ export function chooser(buttons, state, choose) {
 /** A `details` element as a menu. `entries` maps labels to actions. */
 export function menu(details, entries) {
   const summary = details.querySelector("summary");
-  const close = () => { details.open = false; };
+  const close = () => {
+    details.open = false;
+  };
   for (const [label, action] of Object.entries(entries)) {
-    const onclick = () => { close(); summary.focus(); action(); };
+    const onclick = () => {
+      close();
+      summary.focus();
+      action();
+    };
     details.querySelector("div").append(element("button", { onclick }, label));
   }
-  details.addEventListener("keydown", (event) => { if (event.key === "Escape") { close(); summary.focus(); } });
+  details.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      close();
+      summary.focus();
+    }
+  });
   for (const type of ["pointerdown", "focusin"]) {
     document.addEventListener(type, (event) => details.contains(event.target) || close());
   }
@@ -85,9 +107,17 @@ export function menu(details, entries) {
 /** What outlives a reload of this tab. A browser may refuse to keep it. */
 export const kept = {
   get(name) {
-    try { return JSON.parse(sessionStorage.getItem(name)); } catch { return null; }
+    try {
+      return JSON.parse(sessionStorage.getItem(name));
+    } catch {
+      return null;
+    }
   },
   set(name, value) {
-    try { sessionStorage.setItem(name, JSON.stringify(value)); } catch { /* then it is not kept */ }
+    try {
+      sessionStorage.setItem(name, JSON.stringify(value));
+    } catch {
+      /* then it is not kept */
+    }
   },
 };

@@ -8,15 +8,26 @@ import { Source } from "./source.js";
 
 const STALE_MS = 80; // the last answer stays on the board this long after an edit, so that it does not flicker
 const ADDRESS_MS = 250; // browsers limit how often the address may change
+const CHECK = "&flags=check"; // after a link, where the command ignores it
+const WAITING = ["Working…"];
+const KEPT_VERSION = 1;
 const SUFFIXES = { text: "txt" }; // where it is not the name of the format
 
-/** A state is `{ width, height, cells, mines }`, with all its cells in one string. Its edits share an `origin`. */
-export const stateOf = (rows, mines = null) => ({ width: rows[0].length, height: rows.length, cells: rows.join(""), mines });
+/**
+ * A state is `{ width, height, cells, mines, check }`, with all its cells in one string; `check` says that
+ * flags are not trusted. A board's edits share an `origin`.
+ */
+export const stateOf = (rows, mines = null) => ({
+  width: rows[0].length,
+  height: rows.length,
+  cells: rows.join(""),
+  mines,
+});
 
 export const rowsOf = ({ width, height, cells }) =>
   Array.from({ length: height }, (_, row) => cells.slice(row * width, (row + 1) * width));
 
-/** A view extends this, with `key`, `click`, `other`, `scene` and `answered`. */
+/** A view extends this, with `key`, `click`, `other`, `scene`, and `answered` for when `answer` has changed. */
 export class Editor extends EventTarget {
   /** To the board as it is now; null while there is none. */
   answer = null;
@@ -24,10 +35,10 @@ export class Editor extends EventTarget {
   fragment = "";
   #asking = new Latest();
   #linking = new Latest();
-  #timers = {};
+  #addressTimer = 0;
+  /** It runs while the board still shows the answer from before an edit. */
+  #staleTimer = 0;
   #stroked = false;
-  /** Whether the board still shows an answer, be it to the last edit but one. */
-  #showing = false;
 
   constructor(root, { kind, route, blank, example, tools, fresh, downloads, coarse = false }) {
     super();
@@ -44,16 +55,39 @@ export class Editor extends EventTarget {
         this.#stroked &&= !first;
         this.#stroked = this.set(cells, this.tool.mark, this.#stroked) || this.#stroked;
       },
+      unstroke: () => {
+        if (!this.#stroked) return;
+        this.history.pop();
+        this.#edited();
+      },
     });
     this.source = new Source(this);
-    showTools(parts.tools, tools, (tool) => { this.tool = tool; this.board.redraw(); });
-    const each = (entries, action) => Object.fromEntries(Object.entries(entries).map(([label, value]) => [label, () => action(value)]));
-    menu(parts.new, each(fresh, (make) => this.replace(make(this.state))));
-    menu(parts.download, each(downloads, (format) => this.#download(format).catch((error) => this.warn(error))));
+    showTools(parts.tools, tools, (tool) => {
+      this.tool = tool;
+      this.board.redraw();
+    });
+    const each = (entries, action) =>
+      Object.fromEntries(Object.entries(entries).map(([label, value]) => [label, () => action(value)]));
+    menu(
+      parts.new,
+      each(fresh, (make) => {
+        this.replace(make(this.state));
+        this.board.focus();
+      }),
+    );
+    menu(
+      parts.download,
+      each(downloads, (format) => this.#download(format).catch((error) => this.warn(error))),
+    );
     onClick(parts.share, () => this.#share().catch((error) => this.warn(error)));
     onClick(parts.undo, () => this.travel(-1));
     onClick(parts.redo, () => this.travel(1));
-    for (const input of [parts.width, parts.height]) input.addEventListener("change", () => this.#resize(input));
+    for (const input of [parts.width, parts.height]) {
+      input.addEventListener("change", () => this.#resize());
+      input.addEventListener("blur", () => {
+        input.value = this.state[input.dataset.part];
+      });
+    }
   }
 
   get state() {
@@ -65,9 +99,20 @@ export class Editor extends EventTarget {
     return { rows: rowsOf(this.state) };
   }
 
-  /** Show the board of this link; or else, the first time, the example. */
+  /**
+   * Show the board of an address: "" is that of the example, and null asks for none. What this tab had before a
+   * reload comes back first, since it may be newer than its address, and so that Undo leads to it.
+   */
   async start(fragment) {
-    if (fragment && fragment !== this.fragment) await this.source.openLink(fragment);
+    const stored = this.state ? null : kept.get(this.kind);
+    if (stored?.version === KEPT_VERSION) {
+      this.history.push(stored.state);
+      this.fragment = stored.fragment;
+      this.#edited();
+    }
+    if (fragment && fragment !== this.fragment)
+      await this.source.openLink(fragment, { check: fragment.endsWith(CHECK) });
+    if (fragment === "" && this.fragment) this.replace(this.example);
     if (this.state) return;
     this.history.push(this.example);
     this.refresh(this.parts.alert.textContent);
@@ -81,7 +126,8 @@ export class Editor extends EventTarget {
   }
 
   change(changes, merge = false) {
-    if (this.state && Object.entries(changes).every(([name, value]) => this.state[name] === value)) return false;
+    if (this.state && Object.entries(changes).every(([name, value]) => this.state[name] === value))
+      return false;
     this.history.push({ ...this.state, ...changes }, merge);
     this.#edited();
     return true;
@@ -95,8 +141,8 @@ export class Editor extends EventTarget {
     this.board.moveTo([0, 0]);
   }
 
-  load(rows, mines) {
-    this.replace(stateOf(rows, mines));
+  load(rows, mines, more) {
+    this.replace({ ...stateOf(rows, mines), ...more });
   }
 
   type(mark) {
@@ -105,16 +151,17 @@ export class Editor extends EventTarget {
   }
 
   travel(step) {
-    const { origin } = this.state;
+    const origin = this.state?.origin;
     if (!this.history.go(step)) return;
     if (this.state.origin !== origin) this.source.forget();
     this.#edited();
   }
 
-  /** Ask about the board afresh. */
-  refresh(warning = "") {
-    const { parts, state, board } = this;
-    const resized = state.height !== board.camera.rows || state.width !== board.camera.columns;
+  /** Ask about the board afresh. With `lingers`, the last answer may stay on it for a moment. */
+  refresh(warning = "", lingers = true) {
+    const { parts, state, board, question } = this;
+    const sameSize = state.height === board.camera.rows && state.width === board.camera.columns;
+    const onBoard = this.answer || this.#staleTimer;
     this.answer = null;
     alarm(parts.alert, warning);
     parts.root.ariaBusy = "true";
@@ -122,29 +169,40 @@ export class Editor extends EventTarget {
     enable(parts.undo, this.history.canUndo);
     enable(parts.redo, this.history.canRedo);
     board.setSize(state.height, state.width);
-    const wait = () => { this.sumUp(["Working…"]); this.draw(); };
-    if (resized || !this.#showing) this.draw();
-    this.#timers.stale ??= setTimeout(wait, STALE_MS);
-    const settle = (answer, error) => {
-      this.#timers.stale = clearTimeout(this.#timers.stale);
+    if (lingers && sameSize && onBoard)
+      this.#staleTimer ||= setTimeout(() => this.#present(WAITING), STALE_MS);
+    else this.#present(WAITING);
+    const settle = (answer, summary) => {
       this.answer = answer;
-      this.sumUp(answer?.summary ?? ["There is no answer."]);
-      if (error) this.warn(error);
-      else this.answered();
-      this.draw();
+      this.#present(summary);
       parts.root.ariaBusy = "false";
     };
-    const { question } = this;
-    this.#asking.ask((signal) => ask(this.route, question, signal), settle, (error) => settle(null, error));
+    this.#asking.ask(
+      (signal) => ask(this.route, question, signal),
+      (answer) => settle(answer, answer.summary),
+      (error) => {
+        this.warn(error);
+        settle(null, ["There is no answer."]);
+      },
+    );
   }
 
   draw() {
-    this.#showing = Boolean(this.answer);
     this.board.show(this.scene());
   }
 
-  sumUp(lines) {
-    this.parts.summary.replaceChildren(...lines.map((line) => element("p", { className: "prose" }, ...prose(line, this.board))));
+  #present(summary) {
+    clearTimeout(this.#staleTimer);
+    this.#staleTimer = 0;
+    this.#sumUp(summary);
+    this.answered();
+    this.draw();
+  }
+
+  #sumUp(lines) {
+    this.parts.summary.replaceChildren(
+      ...lines.map((line) => element("p", { className: "prose" }, ...prose(line, this.board))),
+    );
   }
 
   warn(error) {
@@ -152,25 +210,41 @@ export class Editor extends EventTarget {
   }
 
   #edited() {
-    this.refresh();
-    this.#linking.drop();
-    clearTimeout(this.#timers.address);
-    const keep = (fragment) => {
-      kept.set(this.kind, (this.fragment = fragment));
+    const keep = () =>
+      kept.set(this.kind, { version: KEPT_VERSION, state: this.state, fragment: this.fragment });
+    const linked = (fragment) => {
+      this.fragment = fragment;
+      keep();
       this.dispatchEvent(new Event("address"));
     };
-    const link = () => this.#linking.ask((signal) => this.#link(signal), keep, (error) => this.warn(error));
-    this.#timers.address = setTimeout(link, ADDRESS_MS);
+    keep();
+    this.refresh();
+    this.#linking.drop();
+    clearTimeout(this.#addressTimer);
+    const link = () =>
+      this.#linking.ask(
+        (signal) => this.#link(signal),
+        linked,
+        (error) => this.warn(error),
+      );
+    this.#addressTimer = setTimeout(link, ADDRESS_MS);
   }
 
-  #resize(input) {
+  #resize() {
     const [width, height] = [this.parts.width.valueAsNumber, this.parts.height.valueAsNumber];
-    if (!input.reportValidity() || !(width * height)) return;
+    if (!this.parts.width.checkValidity() || !this.parts.height.checkValidity()) {
+      return alarm(this.parts.alert, "rows and columns are whole numbers from 1");
+    }
     if (width * height > settings.most_cells) {
-      return alarm(this.parts.alert, `the page takes at most ${settings.most_cells.toLocaleString("en")} cells`);
+      return alarm(
+        this.parts.alert,
+        `the page takes at most ${settings.most_cells.toLocaleString("en")} cells`,
+      );
     }
     const rows = rowsOf(this.state);
-    const cut = Array.from({ length: height }, (_, row) => (rows[row] ?? "").slice(0, width).padEnd(width, this.blank));
+    const cut = Array.from({ length: height }, (_, row) =>
+      (rows[row] ?? "").slice(0, width).padEnd(width, this.blank),
+    );
     this.change(stateOf(cut, this.state.mines));
   }
 
@@ -179,7 +253,8 @@ export class Editor extends EventTarget {
   }
 
   async #link(signal) {
-    return (await (await this.#write("link", signal)).text()).trim().split("#")[1];
+    const more = this.state.check ? CHECK : "";
+    return (await (await this.#write("link", signal)).text()).trim().split("#")[1] + more;
   }
 
   async #share() {
@@ -190,7 +265,9 @@ export class Editor extends EventTarget {
     } catch {
       throw new Error("this browser does not let the page copy; the address holds the same link");
     }
-    const label = (long, short) => { [share.firstChild.textContent, share.dataset.short] = [long, short]; };
+    const label = (long, short) => {
+      [share.firstChild.textContent, share.dataset.short] = [long, short];
+    };
     label("Copied", "✓");
     setTimeout(() => label("Copy link", "Link"), 1500);
   }

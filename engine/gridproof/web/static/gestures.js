@@ -2,20 +2,26 @@
 
 import { LEGIBLE } from "./camera.js";
 
-const SLOP = 5; // pixels that a click may wander
+const SLOP = { mouse: 5, pen: 8, touch: 10 }; // pixels that a click may wander
+const LONG_MS = 500; // a touch this long is a right click
 const LEAST_AIMED = { mouse: 9, pen: 9, touch: 18 }; // a click on a smaller cell only zooms in
 
-/** `actions` has `click(cell)`, `other(cell)` for the right button, `paints()` and `stroke(cells, first)`. */
+/**
+ * `actions` has `click(cell)`, `other(cell)` for the right button, and `paints()`. A view that paints also has
+ * `stroke(cells, first)`, and `unstroke()` for a stroke that turns out to be the start of a pinch.
+ */
 export function listen(canvas, board, actions) {
   const { camera } = board;
   const pointers = new Map();
   let press = null;
+  let device = "mouse";
 
   const place = (event) => {
     const box = canvas.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   };
-  const aimed = (type) => actions.coarse || camera.scale >= (LEAST_AIMED[type] ?? LEAST_AIMED.mouse);
+  const aimed = () => actions.coarse || camera.scale >= LEAST_AIMED[device];
+  const view = () => String([camera.x, camera.y, camera.scale]);
   const paint = (cell) => {
     if (!cell || (press.painted && String(press.painted) === String(cell))) return;
     board.moveTo(cell, false);
@@ -23,29 +29,43 @@ export function listen(canvas, board, actions) {
     press.painted = cell;
   };
 
+  const other = (cell) => {
+    press = null;
+    pointers.clear();
+    if (!cell || !aimed()) return;
+    board.moveTo(cell, false);
+    actions.other(cell);
+  };
+
   canvas.addEventListener("pointerdown", (event) => {
+    device = event.pointerType in SLOP ? event.pointerType : "mouse";
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, place(event));
+    if (press?.painted) actions.unstroke();
     const main = event.button === 0 && !(event.ctrlKey && /Mac/.test(navigator.platform));
-    const paints = main && !event.shiftKey && actions.paints() && aimed(event.pointerType);
-    press = pointers.size > 1 ? null : { start: place(event), main, paints, type: event.pointerType };
+    const paints = main && !event.shiftKey && actions.paints() && aimed();
+    const start = place(event);
+    const mine = (press =
+      pointers.size > 1 ? null : { start, cell: camera.cellAt(...start), view: view(), main, paints });
+    if (mine && device === "touch")
+      setTimeout(() => press === mine && !mine.moved && other(mine.cell), LONG_MS);
     if (event.button === 1) event.preventDefault();
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const [now, before] = [place(event), pointers.get(event.pointerId)];
     if (!before) return board.hover(camera.cellAt(...now));
-    if (press && !press.moved && distance(now, press.start) < SLOP) return;
+    if (press && !press.moved && distance(now, press.start) < SLOP[device]) return;
     pointers.set(event.pointerId, now);
     if (press?.paints) {
-      if (!press.moved) paint(camera.cellAt(...press.start));
+      if (!press.moved) paint(press.cell);
       paint(camera.cellAt(...now));
     } else {
-      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
-      const fingers = other ? 2 : 1;
-      if (other) {
-        const middle = before.map((at, axis) => (at + other[axis]) / 2);
-        camera.zoom(distance(now, other) / Math.max(1, distance(before, other)), ...middle);
+      const second = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+      const fingers = second ? 2 : 1;
+      if (second) {
+        const middle = before.map((at, axis) => (at + second[axis]) / 2);
+        camera.zoom(distance(now, second) / Math.max(1, distance(before, second)), ...middle);
       }
       camera.pan((now[0] - before[0]) / fingers, (now[1] - before[1]) / fingers);
       board.redraw();
@@ -54,10 +74,13 @@ export function listen(canvas, board, actions) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
-    const cell = press?.main && !press.moved && camera.cellAt(...press.start);
+    if (!press?.main) return;
+    const slipped =
+      !press.paints && press.view === view() && String(camera.cellAt(...place(event))) === String(press.cell);
+    const cell = (!press.moved || slipped) && press.cell;
     if (cell && press.paints) {
       paint(cell);
-    } else if (cell && aimed(press.type)) {
+    } else if (cell && aimed()) {
       board.moveTo(cell, false);
       actions.click(cell);
     } else if (cell) {
@@ -73,28 +96,30 @@ export function listen(canvas, board, actions) {
 
   canvas.addEventListener("pointerleave", () => board.hover(null));
 
-  // A long press comes here too. The menu key names no cell, and means the cursor's.
+  // Only some browsers send this for a long touch. The menu key names no cell, and means the cursor's.
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    const cell = event.button === -1 && !press ? board.cursor : camera.cellAt(...place(event));
-    const type = press?.type;
-    press = null;
-    pointers.clear();
-    if (cell && aimed(type)) {
-      board.moveTo(cell, false);
-      actions.other(cell);
-    }
+    if (device === "touch") other(press?.cell);
+    else other(event.button === -1 && !press ? board.cursor : camera.cellAt(...place(event)));
   });
 
-  canvas.addEventListener("wheel", (event) => {
-    const scrolls = document.documentElement.scrollHeight > innerHeight;
-    if (scrolls && !event.ctrlKey) return; // then the wheel is for the page
-    event.preventDefault();
-    const pixels = event.deltaMode ? 30 : 1;
-    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) camera.pan(-event.deltaX * pixels, 0);
-    else camera.zoom(2 ** Math.max(-0.5, Math.min(0.5, (-event.deltaY * pixels) / (event.ctrlKey ? 80 : 300))), ...place(event));
-    board.redraw();
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      const scrolls = document.documentElement.scrollHeight > innerHeight;
+      if (scrolls && !event.ctrlKey) return; // then the wheel is for the page
+      event.preventDefault();
+      const pixels = event.deltaMode ? 30 : 1;
+      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) camera.pan(-event.deltaX * pixels, 0);
+      else
+        camera.zoom(
+          2 ** Math.max(-0.5, Math.min(0.5, (-event.deltaY * pixels) / (event.ctrlKey ? 80 : 300))),
+          ...place(event),
+        );
+      board.redraw();
+    },
+    { passive: false },
+  );
 }
 
 const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);

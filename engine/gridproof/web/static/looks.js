@@ -11,6 +11,7 @@ const SPECKS = [LOOKS.F, LOOKS.M, LOOKS.laid]; // but these, the colour of their
 const LEAST_LINED = 6;
 const ROOM_FOR_PERCENT = 24; // CSS pixels
 const heats = new Map();
+const fades = new Map();
 
 /** As `looks.heat`. Equal looks are one object, so that each is drawn once. */
 export function heat(chance, exact) {
@@ -20,6 +21,12 @@ export function heat(chance, exact) {
   const key = text + fill;
   if (!heats.has(key)) heats.set(key, { ...LOOKS[exact ? "chance" : "estimate"], fill, text });
   return heats.get(key);
+}
+
+/** The look, pale, for a cell that is beside the point. */
+export function faded(look) {
+  if (!fades.has(look)) fades.set(look, { ...look, veil: "#ffffff9c" });
+  return fades.get(look);
 }
 
 /** A chance that is no certainty, never rounded to one. */
@@ -44,6 +51,10 @@ export function draw(context, look, side, left, top) {
   }
   if (side >= LEAST_DRAWN) drawContent(context, look, side);
   context.restore();
+  if (look.veil) {
+    context.fillStyle = look.veil;
+    context.fillRect(left, top, side, side);
+  }
 }
 
 function drawContent(context, look, side) {
@@ -72,9 +83,11 @@ export function patch(rows, side) {
   const context = canvas.getContext("2d");
   context.fillStyle = settings.grid;
   context.fillRect(0, 0, canvas.width, canvas.height);
-  rows.forEach((cells, row) => cells.forEach((looks, column) => {
-    for (const look of looks) draw(context, look, pixels, column * pixels, row * pixels);
-  }));
+  rows.forEach((cells, row) =>
+    cells.forEach((looks, column) => {
+      for (const look of looks) draw(context, look, pixels, column * pixels, row * pixels);
+    }),
+  );
   canvas.style.width = `${canvas.width / devicePixelRatio}px`;
   canvas.style.height = `${canvas.height / devicePixelRatio}px`;
   canvas.ariaHidden = "true";

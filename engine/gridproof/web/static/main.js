@@ -1,53 +1,56 @@
 // The page as a whole: its three views, its address, and what is pasted or dropped on it.
 
 import { Analyse } from "./analyse.js";
-import { chooser, kept } from "./dom.js";
+import { chooser } from "./dom.js";
 import { Play } from "./play.js";
 import { Regions } from "./regions.js";
 import { filesOf } from "./source.js";
 
 const analyse = new Analyse(document.getElementById("analyse"));
 const regions = new Regions(document.getElementById("regions"));
-const play = new Play(document.getElementById("play"), (rows, mines) => {
-  analyse.parts.check.checked = true; // a player's flags may be wrong
-  analyse.load(rows, mines);
-  analyse.refresh();
-  enter(analyse);
+const play = new Play(document.getElementById("play"), async (rows, mines) => {
+  await turnTo(analyse);
+  analyse.load(rows, mines, { check: true }); // a player's flags may be wrong
   analyse.board.focus();
 });
+const dialog = document.getElementById("opener");
 const views = [analyse, play, regions];
-const markTab = chooser([...document.querySelectorAll("[role=tab]")], "aria-selected", (index) => {
-  const view = views[index];
-  enter(view, view.state ? "" : kept.get(view.kind));
-});
+const markTab = chooser([...document.querySelectorAll("[role=tab]")], "aria-selected", (index) =>
+  turnTo(views[index]),
+);
 let current = null;
 
-function keepAddress() {
+function address() {
   const fragment = current.fragment || (current === regions ? "regions" : "");
-  history.replaceState(null, "", fragment ? `#${fragment}` : location.pathname);
+  return fragment ? `#${fragment}` : location.pathname;
 }
 
-/** Show a view, with the board of a link if there is one. */
-async function enter(view, fragment = "") {
+/** Show a view. `fragment` is as for `Editor.start`. */
+function enter(view, fragment) {
   if (current !== view) current?.leave?.();
   current = view;
   for (const each of views) each.parts.root.hidden = each !== view;
   markTab(views.indexOf(view));
-  if (!fragment) keepAddress();
-  await view.start(fragment);
+  return view.start(fragment);
+}
+
+async function turnTo(view) {
+  if (view === current) return;
+  await enter(view, null);
+  history.pushState(null, "", address());
 }
 
 function followAddress() {
   const fragment = location.hash.slice(1);
   const view = fragment === "play" ? play : fragment.startsWith("regions") ? regions : analyse;
-  return enter(view, fragment.includes("=") ? fragment : "");
+  return enter(view, !fragment || fragment.includes("=") ? fragment : null);
 }
 
 /** The editor for what comes from outside. A link names its own. */
 async function receiver(text) {
   const named = { position: analyse, regions }[/#(position|regions)=/.exec(text)?.[1]];
   const editor = named ?? (current === regions ? regions : analyse);
-  await enter(editor);
+  await turnTo(editor);
   return editor;
 }
 
@@ -58,15 +61,20 @@ async function receive(event, transfer) {
   event.preventDefault();
   const files = hasFiles && (await filesOf(transfer));
   const { source, board } = await receiver(hasFiles ? "" : text);
-  document.getElementById("opener").close();
+  dialog.close();
   board.focus();
   await (files ? source.openFiles(files) : source.openText(text));
 }
 
 const typing = (event) => event.target.matches?.("textarea, input:not([type=checkbox], [type=file])");
 
-for (const view of views) view.addEventListener("address", keepAddress);
+for (const view of views) view.addEventListener("address", () => history.replaceState(null, "", address()));
 addEventListener("hashchange", followAddress);
+// After a button is clicked with the mouse, the keys still go to the board.
+document.addEventListener("click", (event) => {
+  if (event.detail && event.target.closest("header button, main button") && !dialog.open)
+    current.board.focus();
+});
 document.addEventListener("paste", (event) => receive(event, event.clipboardData));
 document.addEventListener("drop", (event) => {
   document.body.classList.remove("dropping");
@@ -78,7 +86,7 @@ document.addEventListener("dragover", (event) => {
 });
 document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
 document.addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || typing(event) || document.querySelector("dialog[open]")) return;
+  if (event.defaultPrevented || typing(event) || dialog.open) return;
   const key = (event.ctrlKey || event.metaKey) && !event.altKey ? event.key.toUpperCase() : "";
   if (key === "Z" || key === "Y") current.travel(key === "Y" || event.shiftKey ? 1 : -1);
   else if (key || !current.story?.key(event)) return;

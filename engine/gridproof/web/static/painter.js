@@ -72,11 +72,15 @@ export class Painter {
   #cells(looks, columns, across, down) {
     const { width, data } = this.#image;
     const [out, side] = [new Uint32Array(data.buffer).fill(0), this.#side];
-    const edges = Int32Array.from({ length: across.end - across.first + 1 }, (_, at) => across.edge(across.first + at));
+    const edges = Int32Array.from({ length: across.end - across.first + 1 }, (_, at) =>
+      across.edge(across.first + at),
+    );
     const starts = edges.map((x) => Math.max(across.from, Math.min(x, across.to)));
     for (let row = down.first; row < down.end; row++) {
       const top = down.edge(row);
-      const sprites = looks.slice(row * columns + across.first, row * columns + across.end).map((look) => this.#pixels(look));
+      const sprites = looks
+        .slice(row * columns + across.first, row * columns + across.end)
+        .map((look) => this.#pixels(look));
       for (let y = Math.max(top, down.from), end = Math.min(down.edge(row + 1), down.to); y < end; y++) {
         copyLine(out, y * width, sprites, (y - top) * side, edges, starts);
       }
@@ -108,7 +112,11 @@ export class Painter {
     const [[x, y], [u, v]] = [point(cells.at(-1)), point(exit)];
     const width = Math.max(bold ? 3.5 * devicePixelRatio : 1, scale * (bold ? 0.16 : 0.07));
     const [dx, dy] = [Math.sign(Math.round(u - x)), Math.sign(Math.round(v - y))];
-    const [tipX, tipY, wing] = [x + (dx * scale) / 2, y + (dy * scale) / 2, Math.max(1.4 * width, scale * 0.18)];
+    const [tipX, tipY, wing] = [
+      x + (dx * scale) / 2,
+      y + (dy * scale) / 2,
+      Math.max(1.4 * width, scale * 0.18),
+    ];
     const line = new Path2D();
     for (const cell of cells) line.lineTo(...point(cell));
     line.lineTo(tipX, tipY);
@@ -117,7 +125,10 @@ export class Painter {
       line.lineTo(tipX - wing * (dx + turn * dy), tipY - wing * (dy + turn * dx));
     }
     context.lineCap = context.lineJoin = "round";
-    for (const [colour, thickness] of [["#fff", bold ? width + 3 : 0], [PATH, width]]) {
+    for (const [colour, thickness] of [
+      ["#fff", bold ? width + 3 : 0],
+      [PATH, width],
+    ]) {
       Object.assign(context, { strokeStyle: colour, lineWidth: thickness });
       if (thickness) context.stroke(line);
     }
@@ -127,7 +138,10 @@ export class Painter {
   #ring(x, y) {
     const [context, unit] = [this.#context, devicePixelRatio];
     const reach = Math.max(unit, 6 * unit - this.#side / 2);
-    for (const [colour, width] of [["#fff", 4], ["#000", 2]]) {
+    for (const [colour, width] of [
+      ["#fff", 4],
+      ["#000", 2],
+    ]) {
       Object.assign(context, { strokeStyle: colour, lineWidth: width * unit });
       context.strokeRect(x - reach, y - reach, this.#side + 2 * reach, this.#side + 2 * reach);
     }
@@ -142,11 +156,14 @@ export class Painter {
       const step = [1, 2, 5, 10, 20, 50].find((each) => each * scale >= room * unit) ?? 100;
       for (let index = Math.ceil(axis.first / step) * step; index < axis.end; index += step) {
         const middle = axis.edge(index) + scale / 2;
-        if (middle >= axis.from && middle <= Math.min(axis.to, axis.limit - (room * unit) / 2 + 3 * unit)) write(index, middle);
+        if (middle >= axis.from && middle <= Math.min(axis.to, axis.limit - (room * unit) / 2 + 3 * unit))
+          write(index, middle);
       }
     };
     context.textAlign = "center";
-    label(across, 6 + 7 * `${across.end}`.length, (index, x) => context.fillText(index, x, down.from - 9 * unit));
+    label(across, 6 + 7 * `${across.end}`.length, (index, x) =>
+      context.fillText(index, x, down.from - 9 * unit),
+    );
     context.textAlign = "right";
     label(down, 15, (index, y) => context.fillText(index, across.from - 5 * unit, y));
   }

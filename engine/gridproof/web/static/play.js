@@ -1,6 +1,6 @@
 // The Play view. The server makes every move; this only keeps the game between them.
 
-import { ask } from "./api.js";
+import { ask, settings } from "./api.js";
 import { Board, showTools } from "./board.js";
 import { alarm, counted, element, enable, kept, onClick, partsOf } from "./dom.js";
 import { History } from "./history.js";
@@ -10,7 +10,13 @@ import { Story } from "./story.js";
 const SLOW_MS = 200; // before a wait is mentioned
 const PAUSE_MS = { proof: 200, guess: 900 }; // between the moves of autoplay
 const MOST_PAUSED = 2500; // cells. On a larger board, autoplay does not pause after a proof.
+const KEPT_VERSION = 1;
 const RESULTS = { won: "Won! Every safe cell is open.", lost: "Lost: that was a mine." };
+
+const presetOf = (size) =>
+  size.startsWith("5x5x")
+    ? "5x5x5"
+    : (Object.keys(settings.presets).find((name) => settings.presets[name] === size) ?? "");
 
 export class Play extends EventTarget {
   fragment = "play";
@@ -36,20 +42,34 @@ export class Play extends EventTarget {
       paints: () => false,
     });
     this.story = new Story(parts, this.board, () => this.#draw());
-    showTools(parts.tools, [{ name: "Open" }, { name: "Flag", look: LOOKS.F }], ({ look }) => { this.#flagging = Boolean(look); });
+    showTools(parts.tools, [{ name: "Open" }, { name: "Flag", look: LOOKS.F }], ({ look }) => {
+      this.#flagging = Boolean(look);
+    });
     const size = () => [parts.width, parts.height, parts.mines].map((input) => input.valueAsNumber).join("x");
     parts.setup.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#newGame(size());
+      this.board.focus();
     });
-    parts.preset.addEventListener("change", () => parts.preset.value && this.#newGame(parts.preset.value));
+    parts.preset.addEventListener(
+      "change",
+      () => parts.preset.value && this.#newGame(parts.preset.value, true),
+    );
     for (const input of [parts.width, parts.height, parts.mines]) {
-      input.addEventListener("input", () => { parts.preset.value = size().startsWith("5x5x") ? "5x5x5" : ""; });
+      input.addEventListener("input", () => {
+        parts.preset.value = presetOf(size());
+      });
     }
-    parts.noGuess.addEventListener("change", () => { if (parts.noGuess.checked) parts.rule.value = "modern"; });
+    parts.noGuess.addEventListener("change", () => {
+      if (parts.noGuess.checked) parts.rule.value = "modern";
+    });
     // Before the first click, nothing is lost by starting again, so a new setting takes effect at once.
     parts.setup.addEventListener("change", (event) => {
-      if (event.target !== parts.preset && !this.#now?.game.layout && parts.setup.checkValidity()) this.#newGame(size());
+      const halfway =
+        [parts.width, parts.height].includes(event.target) &&
+        parts.mines.valueAsNumber >= parts.width.valueAsNumber * parts.height.valueAsNumber;
+      if (event.target === parts.preset || halfway || this.#now?.game.layout) return;
+      if (parts.setup.checkValidity()) this.#newGame(size());
     });
     onClick(parts.hint, () => this.#assist("hint"));
     onClick(parts.step, () => this.#assist("step"));
@@ -65,9 +85,9 @@ export class Play extends EventTarget {
   start() {
     if (this.#now || this.#waiting) return;
     const stored = kept.get("game");
-    this.parts.preset.value = stored?.version === 1 ? stored.preset : "beginner";
-    if (stored?.version === 1) this.#show(stored.answer, true);
-    else this.#newGame("beginner");
+    if (stored?.version !== KEPT_VERSION) return void this.#newGame("beginner", true);
+    this.#show(stored.answer);
+    this.#fillForm();
   }
 
   leave() {
@@ -76,7 +96,9 @@ export class Play extends EventTarget {
 
   travel(step) {
     this.#endEra();
-    if (this.#history.go(step)) this.#refresh(true);
+    if (!this.#history.go(step)) return;
+    this.#refresh();
+    this.#fillForm();
   }
 
   #isOpen([row, column]) {
@@ -94,12 +116,15 @@ export class Play extends EventTarget {
     return true;
   }
 
-  #newGame(board) {
+  /** Only a `preset` changes the form, in which the user may be typing. */
+  async #newGame(board, preset = false) {
     const { parts } = this;
     const seed = parts.seed.value === "" ? null : parts.seed.valueAsNumber;
     this.#endEra();
     const request = { action: "start", board, seed, rule: parts.rule.value, no_guess: parts.noGuess.checked };
-    this.#enqueue(request, this.#era.signal).then((answer) => answer && this.board.fit());
+    if (!(await this.#enqueue(request, this.#era.signal))) return;
+    this.board.fit();
+    if (preset) this.#fillForm();
   }
 
   #move(action, cell) {
@@ -116,6 +141,7 @@ export class Play extends EventTarget {
     const wanted = !this.#auto;
     this.#stopHelp();
     this.#setAuto(wanted);
+    if (wanted) this.board.fit();
     const { signal } = this.#help;
     while (wanted && !signal.aborted) {
       const answer = await this.#enqueue({ action: "sweep" }, signal);
@@ -153,7 +179,9 @@ export class Play extends EventTarget {
         if (signal.aborted || (!starts && (!this.#now || this.#now.result))) return null;
         const answer = await ask("play", { ...request, game: starts ? null : this.#now.game }, signal);
         if (signal.aborted) return null;
-        this.#show(answer, starts);
+        const first = !starts && !this.#now.game.layout;
+        this.#show(answer);
+        if (first) this.#fillForm(); // it may still hold a setting that was refused
         if (answer.hint) this.#tell(answer.hint, request.action);
         return answer;
       } catch (error) {
@@ -170,32 +198,41 @@ export class Play extends EventTarget {
     return (this.#queue = this.#queue.then(run));
   }
 
-  #show(answer, fresh) {
-    if (JSON.stringify(answer.game) !== JSON.stringify(this.#now?.game)) this.#history.push({ ...answer, hint: null });
-    this.#refresh(fresh);
+  #show(answer) {
+    if (JSON.stringify(answer.game) !== JSON.stringify(this.#now?.game))
+      this.#history.push({ ...answer, hint: null });
+    this.#refresh();
   }
 
-  #refresh(fresh) {
+  #refresh() {
     const { parts } = this;
     const { game, result } = this.#now;
     alarm(parts.alert, null);
     this.board.setSize(game.rows.length, game.rows[0].length);
-    if (fresh) {
-      [parts.width.value, parts.height.value, parts.mines.value] = [game.rows[0].length, game.rows.length, game.mines];
-      [parts.rule.value, parts.noGuess.checked] = [game.rule, game.no_guess];
-    }
     for (const button of [parts.hint, parts.step, parts.auto]) enable(button, !result);
     enable(parts.undo, this.#history.canUndo);
-    kept.set("game", { version: 1, preset: parts.preset.value, answer: this.#now });
-    if (this.story.open) this.story.close();
-    else this.#draw();
+    kept.set("game", { version: KEPT_VERSION, answer: this.#now });
+    this.story.forget();
+    this.#draw();
     this.#sumUp();
+  }
+
+  #fillForm() {
+    const [{ parts }, { game }] = [this, this.#now];
+    const size = [game.rows[0].length, game.rows.length, game.mines];
+    [parts.width.value, parts.height.value, parts.mines.value] = size;
+    [parts.preset.value, parts.rule.value, parts.noGuess.checked] = [
+      presetOf(size.join("x")),
+      game.rule,
+      game.no_guess,
+    ];
   }
 
   #sumUp(heading) {
     if (!this.#now) return;
     const { game, result, mines_left: left } = this.#now;
-    const progress = left < 0 ? `${counted(-left, "flag")} too many.` : `${counted(left, "mine")} left to flag.`;
+    const progress =
+      left < 0 ? `${counted(-left, "flag")} too many.` : `${counted(left, "mine")} left to flag.`;
     const lines = [
       heading ?? RESULTS[result] ?? (game.layout ? progress : "Open any cell to begin."),
       `${game.rows[0].length}x${game.rows.length} with ${counted(game.mines, "mine")}${game.no_guess ? ", no guessing" : ""}. Seed ${game.seed}.`,
@@ -221,7 +258,8 @@ export class Play extends EventTarget {
     const [look, done] = [this.#look(), action !== "hint"];
     if (hint.steps.length) {
       const known = new Set(hint.known.map((cell) => board.index(cell)));
-      const before = (index) => (!done && look(index) === LOOKS.F && !known.has(index) ? LOOKS.H : look(index));
+      const before = (index) =>
+        !done && look(index) === LOOKS.F && !known.has(index) ? LOOKS.H : look(index);
       story.tell(hint.text, hint.steps, hint.moves, before, done);
     } else {
       const single = hint.guess || hint.moves.length === 1;

@@ -5,12 +5,25 @@ import { Editor, stateOf } from "./editor.js";
 import { LOOKS } from "./looks.js";
 
 const EXAMPLE = stateOf([
-  "XXXXXXXXXX", "XOOXXOOOXX", "XOXXXOXOXO", "XXXOXOOOXO", "OOXOXXXXXO", "XOXXOXOOOO", "XOOXXXXXXX", "XXXXOXXXXX",
+  "XXXXXXXXXX",
+  "XOOXXOOOXX",
+  "XOXXXOXOXO",
+  "XXXOXOOOXO",
+  "OOXOXXXXXO",
+  "XOXXOXOOOO",
+  "XOOXXXXXXX",
+  "XXXXOXXXXX",
 ]);
 const SHARE_OF_O = 0.59; // the percolation threshold, at which regions come in all sizes
 
-const filled = (pick) => ({ width, height }) =>
-  ({ width, height, mines: null, cells: Array.from({ length: width * height }, pick).join("") });
+const filled =
+  (pick) =>
+  ({ width, height }) => ({
+    width,
+    height,
+    mines: null,
+    cells: Array.from({ length: width * height }, pick).join(""),
+  });
 
 export class Regions extends Editor {
   /** For each cell of the answer, its region. */
@@ -24,20 +37,26 @@ export class Regions extends Editor {
       blank: "X",
       example: EXAMPLE,
       coarse: true,
-      tools: [{ name: "Paint O", mark: "O", look: LOOKS.O }, { name: "Paint X", mark: "X", look: LOOKS.X }, { name: "Look and pan" }],
+      tools: [
+        { name: "Paint O", mark: "O", look: LOOKS.O },
+        { name: "Paint X", mark: "X", look: LOOKS.X },
+        { name: "Look and pan" },
+      ],
       fresh: { "All X": filled(() => "X"), "All O": filled(() => "O"), "The example": () => EXAMPLE },
       downloads: { "Board as text": "text", "Picture as SVG": "svg", "As PNG": "png" },
     });
-    onClick(this.parts.random, () => this.replace(filled(() => (Math.random() < SHARE_OF_O ? "O" : "X"))(this.state)));
+    onClick(this.parts.random, () =>
+      this.replace(filled(() => (Math.random() < SHARE_OF_O ? "O" : "X"))(this.state)),
+    );
     onClick(this.parts.flip, () => this.answer && this.change({ cells: this.answer.rows.join("") }));
   }
 
   answered() {
     this.#regionAt = new Array(this.state.cells.length);
-    for (const region of this.answer.regions) {
+    for (const region of this.answer?.regions ?? []) {
       for (const cell of region.cells) this.#regionAt[this.board.index(cell)] = region;
     }
-    enable(this.parts.flip, this.answer.captured > 0);
+    enable(this.parts.flip, this.answer?.captured > 0);
   }
 
   moved() {
@@ -56,11 +75,20 @@ export class Regions extends Editor {
   }
 
   scene() {
-    const { answer, state: { cells } } = this;
+    const {
+      answer,
+      state: { cells },
+    } = this;
     if (!answer) return { look: (index) => LOOKS[cells[index]] };
-    const paths = answer.regions.filter((region) => region.path)
-      .map((region) => ({ cells: region.path, exit: this.#beyond(region.path.at(-1)), bold: region === this.#chosen }));
-    const look = (index) => LOOKS[cells[index] === "X" ? "X" : this.#regionAt[index].captured ? "captured" : "spared"];
+    const paths = answer.regions
+      .filter((region) => region.path)
+      .map((region) => ({
+        cells: region.path,
+        exit: this.#beyond(region.path.at(-1)),
+        bold: region === this.#chosen,
+      }));
+    const look = (index) =>
+      LOOKS[cells[index] === "X" ? "X" : this.#regionAt[index].captured ? "captured" : "spared"];
     return { look, paths };
   }
 

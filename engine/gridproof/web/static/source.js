@@ -15,11 +15,15 @@ export async function filesOf(transfer) {
     const [reader, entries] = [entry.createReader(), []];
     const more = () => new Promise((done, fail) => reader.readEntries(done, fail));
     for (let some = await more(); some.length; some = await more()) entries.push(...some);
-    const shown = entries.filter(({ name }) => !name.startsWith(".")).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const shown = entries
+      .filter(({ name }) => !name.startsWith("."))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
     return (await Promise.all(shown.map(walk))).flat();
   };
   const items = [...transfer.items].filter((item) => item.kind === "file");
-  const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? walk(item.webkitGetAsEntry()) : [item.getAsFile()]));
+  const found = items.map((item) =>
+    item.webkitGetAsEntry()?.isDirectory ? walk(item.webkitGetAsEntry()) : [item.getAsFile()],
+  );
   return (await Promise.all(found)).flat();
 }
 
@@ -36,7 +40,10 @@ export class Source {
     onClick(parts.open, () => this.#offer());
     onClick(parts.earlier, () => leaf(this.#number - 1));
     onClick(parts.later, () => leaf(this.#number + 1));
-    parts.index.addEventListener("change", () => parts.index.reportValidity() && leaf(parts.index.valueAsNumber - 1));
+    parts.index.addEventListener(
+      "change",
+      () => parts.index.reportValidity() && leaf(parts.index.valueAsNumber - 1),
+    );
   }
 
   forget() {
@@ -53,17 +60,18 @@ export class Source {
     await this.#open(files).catch((error) => this.#offer(error, "", files));
   }
 
-  async openLink(fragment) {
+  async openLink(fragment, more) {
     try {
-      await this.#open(pasted(`#${fragment}`), { format: "link" });
+      await this.#open(pasted(`#${fragment}`), { format: "link" }, more);
       this.forget();
     } catch (error) {
       this.#editor.warn(error);
     }
   }
 
-  #open(files, options = {}) {
-    return this.#show({ files, options, counts: [] }, 0);
+  /** `options` are for the reader, and `extra` for the editor's state. */
+  #open(files, options = {}, extra = {}) {
+    return this.#show({ files, options, extra, counts: [] }, 0);
   }
 
   #offer(error = null, text = "", files = []) {
@@ -89,7 +97,9 @@ export class Source {
       }
     };
     dialog.root.onsubmit = dialog.files.onchange = submit;
-    dialog.text.oninput = () => { dialog.files.value = ""; };
+    dialog.text.oninput = () => {
+      dialog.files.value = "";
+    };
     dialog.cancel.onclick = () => dialog.root.close();
     if (!dialog.root.open) dialog.root.showModal();
   }
@@ -102,8 +112,11 @@ export class Source {
     const alone = !number && !more;
     if (entry.status !== "ok" && alone) throw new Error(entry.message);
     const name = entry.name.length > MOST_NAME ? `${entry.name.slice(0, MOST_NAME)}…` : entry.name;
-    if (entry.status === "ok") editor.load(entry.rows, entry.mines);
-    alarm(editor.parts.alert, entry.message && `this board cannot be read, so the last one stays: ${entry.message}`);
+    if (entry.status === "ok") editor.load(entry.rows, entry.mines, input.extra);
+    alarm(
+      editor.parts.alert,
+      entry.message && `this board cannot be read, so the last one stays: ${entry.message}`,
+    );
     [this.#input, this.#number] = [input, number];
     const { parts } = editor;
     parts.source.hidden = false;
@@ -120,7 +133,9 @@ export class Source {
     for (const [place, file] of files.entries()) {
       if (counts[place] === undefined || index < counts[place]) {
         if (file.size > settings.most_bytes) {
-          throw new Error(`the page takes files of up to ${settings.most_bytes / 1e6} MB; use the command for ${file.name}`);
+          throw new Error(
+            `the page takes files of up to ${settings.most_bytes / 1e6} MB; use the command for ${file.name}`,
+          );
         }
         const query = new URLSearchParams({ kind: this.#editor.kind, name: file.name, index, ...options });
         const entry = await ask(`read?${query}`, file);
@@ -131,6 +146,8 @@ export class Source {
       }
       index -= counts[place];
     }
-    throw new Error(files.length ? `there is no board ${number + 1}: the last is ${number - index}` : "there are no files");
+    throw new Error(
+      files.length ? `there is no board ${number + 1}: the last is ${number - index}` : "there are no files",
+    );
   }
 }

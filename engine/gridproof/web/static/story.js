@@ -1,7 +1,7 @@
 // The card that says why: steps to leaf through, or two layouts to compare.
 
-import { cellName, element, enable, onClick, prose } from "./dom.js";
-import { LOOKS, patch } from "./looks.js";
+import { element, enable, onClick, prose } from "./dom.js";
+import { faded, LOOKS, patch } from "./looks.js";
 
 const GLIMPSE = 7; // cells across a small layout
 
@@ -20,7 +20,10 @@ export class Story {
     onClick(parts.storyBack, () => this.#turn(this.#page - 1));
     onClick(parts.storyOn, () => this.#turn(this.#page + 1));
     onClick(parts.storyEnd, () => this.#turn(this.#tale.pages - 1));
-    onClick(parts.storyClose, () => { this.close(); board.focus(); });
+    onClick(parts.storyClose, () => {
+      this.close();
+      board.focus();
+    });
   }
 
   get open() {
@@ -46,8 +49,17 @@ export class Story {
         for (const cell of step.safe) settled.set(board.index(cell), LOOKS[index === page ? "safe" : "S"]);
         for (const cell of step.mined) settled.set(board.index(cell), LOOKS[index === page ? "mined" : "M"]);
       });
-      const frames = board.frames([targets, "target"], [steps[page].clues, "cited"]);
-      return { look: (index) => settled.get(index) ?? before(index), describe: null, frames };
+      const { clues, safe, mined, uses_count: everywhere } = steps[page];
+      const lit = new Set(
+        [...clues.flatMap((cell) => board.block(cell)), ...safe, ...mined, ...targets].map((cell) =>
+          board.index(cell),
+        ),
+      );
+      const look = (index) => {
+        const plain = settled.get(index) ?? before(index);
+        return done || everywhere || lit.has(index) ? plain : faded(plain);
+      };
+      return { look, describe: null, frames: board.frames([targets, "target"], [clues, "cited"]) };
     };
     const sights = (page) => {
       const { safe, mined, clues } = steps[page];
@@ -55,33 +67,52 @@ export class Story {
       const near = page === steps.length - 1 ? targets : cells.slice(0, 1);
       return [...near, ...clues, ...(cells.length <= 8 ? cells : [])];
     };
-    this.#begin({ title, pages: steps.length, text: (page) => steps[page].text, scene, sights }, done ? steps.length - 1 : 0);
+    this.#begin(
+      { title, pages: steps.length, text: (page) => steps[page].text, scene, sights },
+      done ? steps.length - 1 : 0,
+    );
   }
 
   /** Page 0 leaves the board as it is. Pages 1 and 2 show a whole layout. */
   compare(title, text, cell, witnesses, cells) {
     const board = this.#board;
-    const layouts = [witnesses.safe, witnesses.mined].map((mines) => new Set(mines.map((each) => board.index(each))));
+    const layouts = [witnesses.safe, witnesses.mined].map(
+      (mines) => new Set(mines.map((each) => board.index(each))),
+    );
     const frames = new Map();
-    layouts.forEach((mines, side) => mines.forEach((index) => layouts[1 - side].has(index) || frames.set(index, "differs")));
+    layouts.forEach((mines, side) =>
+      mines.forEach((index) => layouts[1 - side].has(index) || frames.set(index, "differs")),
+    );
     frames.set(board.index(cell), "target");
-    const looks = layouts.map((mines) => (index) =>
-      LOOKS[mines.has(index) ? "laid" : cells[index] <= "8" ? cells[index] : "empty"]);
-    const pair = ["safe", "a mine"].map((words, side) => element("button", {
-      title: "Show this layout on the board",
-      onclick: () => this.#turn(this.#page === side + 1 ? 0 : side + 1),
-    }, `If ${cellName(cell)} is ${words}`, this.#glimpse(cell, looks[side], frames)));
-    const scene = (page) => (page
-      ? { look: looks[page - 1], describe: null, frames }
-      : { frames: board.frames([[cell], "target"]) });
+    const looks = layouts.map(
+      (mines) => (index) => LOOKS[mines.has(index) ? "laid" : cells[index] <= "8" ? cells[index] : "empty"],
+    );
+    const pair = ["safe", "a mine"].map((words, side) =>
+      element(
+        "button",
+        {
+          title: "Show this layout on the board",
+          onclick: () => this.#turn(this.#page === side + 1 ? 0 : side + 1),
+        },
+        `If it is ${words}`,
+        this.#glimpse(cell, looks[side], frames),
+      ),
+    );
+    const scene = (page) =>
+      page ? { look: looks[page - 1], describe: null, frames } : { frames: board.frames([[cell], "target"]) };
     this.#begin({ title, pages: 3, pair, text: () => text, scene });
   }
 
   close() {
-    if (!this.#tale) return;
+    if (this.forget()) this.#changed();
+  }
+
+  /** Close it unannounced, as the board is about to be drawn anyway. It says whether it was open. */
+  forget() {
+    const { open } = this;
     this.#tale = null;
     this.#parts.story.hidden = true;
-    this.#changed();
+    return open;
   }
 
   key(event) {
@@ -101,7 +132,10 @@ export class Story {
       return Array.from({ length }, (_, offset) => start + offset);
     });
     const layers = (index) => [look(index), LOOKS[frames.get(index)]].filter(Boolean);
-    return patch(rows.map((row) => columns.map((column) => layers(board.index([row, column])))), 24);
+    return patch(
+      rows.map((row) => columns.map((column) => layers(board.index([row, column])))),
+      24,
+    );
   }
 
   #begin(tale, page = 0) {
@@ -114,8 +148,9 @@ export class Story {
     parts.storyPair.replaceChildren(...(tale.pair ?? []));
     this.#turn(page);
     const [card, stage] = [parts.story, parts.root.querySelector(".stage")];
-    const covers = card.getBoundingClientRect().top < parts.cursor.getBoundingClientRect().bottom;
-    if (covers && getComputedStyle(card).position === "fixed") stage.scrollIntoView();
+    const { top, bottom } = stage.querySelector(".frame").getBoundingClientRect();
+    const unseen = top < 0 || bottom > card.getBoundingClientRect().top;
+    if (unseen && getComputedStyle(card).position === "fixed") stage.scrollIntoView();
   }
 
   #turn(wanted) {

@@ -16,10 +16,10 @@ from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import Any
 
-from gridproof.batch.pools import WorkerLost
+from gridproof.workers.pools import WorkerLost
 
 # -P keeps the working directory off the path; the worker gets its parent's path instead.
-_WORKER = ["-P", "-c", "from gridproof.batch.processes import serve; serve()"]
+_WORKER = ["-P", "-c", "from gridproof.workers.processes import serve; serve()"]
 
 
 class ProcessPool:

@@ -12,8 +12,8 @@ from functools import partial
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
-from gridproof.batch.pools import Pool, Ticket, WorkerLost
 from gridproof.errors import OptionError
+from gridproof.workers.pools import Pool, Ticket, WorkerLost
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -57,11 +57,11 @@ class Workers:
         """The results, in order. Workers start when needed, and stop when the generator is closed."""
         pool: Pool
         if self.scheduler:
-            from gridproof.batch.cluster import ClusterPool
+            from gridproof.workers.cluster import ClusterPool
 
             pool = ClusterPool(self.scheduler)
         elif self.jobs:
-            from gridproof.batch.processes import ProcessPool
+            from gridproof.workers.processes import ProcessPool
 
             pool = ProcessPool(self.jobs)
         else:

@@ -7,8 +7,8 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
-from gridproof.batch.pools import WorkerLost
 from gridproof.errors import ClusterError
+from gridproof.workers.pools import WorkerLost
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
