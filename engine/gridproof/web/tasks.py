@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gridproof.budget import Unfinished
 from gridproof.errors import BoardError, OptionError
 from gridproof.records import Record
-from gridproof.web import answers, games
+from gridproof.web import answers, files, games
 from gridproof.web.fields import Fields
 
 JSON, BYTES = "application/json", "application/octet-stream"
@@ -17,7 +17,7 @@ _OF_FIELDS: dict[str, Callable[[Fields, float], Record | bytes]] = {
     "explain": answers.explain,
     "advise": answers.advise,
     "regions": answers.regions,
-    "write": answers.write,
+    "write": files.write,
     "play": games.play,
 }
 TAKES = dict.fromkeys(_OF_FIELDS, JSON) | {"read": BYTES}
@@ -37,7 +37,7 @@ def refusal(status: int, message: str) -> Reply:
 def answer(route: str, body: bytes, query: Mapping[str, str], time_limit: float) -> Reply:
     try:
         result = (
-            answers.read(body, query) if route == "read" else _OF_FIELDS[route](Fields.of(body), time_limit)
+            files.read(body, query) if route == "read" else _OF_FIELDS[route](Fields.of(body), time_limit)
         )
     except (BoardError, OptionError, Unfinished) as error:
         return refusal(400, str(error))

@@ -79,17 +79,17 @@ export function chooser(buttons, state, choose) {
   return mark;
 }
 
-/** A `details` element as a menu. `entries` maps labels to actions. */
-export function menu(details, entries) {
+/** A `details` element as a menu. `entries` maps labels to the values for `choose`. */
+export function menu(details, entries, choose) {
   const summary = details.querySelector("summary");
   const close = () => {
     details.open = false;
   };
-  for (const [label, action] of Object.entries(entries)) {
+  for (const [label, value] of Object.entries(entries)) {
     const onclick = () => {
       close();
       summary.focus();
-      action();
+      choose(value);
     };
     details.querySelector("div").append(element("button", { onclick }, label));
   }

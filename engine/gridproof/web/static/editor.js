@@ -1,17 +1,14 @@
-// What Analyse and Regions share: a board that is edited, undone, asked about after each edit, and passed on.
+// What Analyse and Regions share: a board that is edited and undone, and asked about after each edit.
 
-import { ask, Latest, send, settings } from "./api.js";
+import { ask, Latest, settings } from "./api.js";
 import { Board, showTools } from "./board.js";
-import { alarm, element, enable, kept, menu, onClick, partsOf, prose } from "./dom.js";
+import { alarm, element, enable, menu, onClick, partsOf, prose } from "./dom.js";
 import { History } from "./history.js";
+import { CHECK, Sharing } from "./sharing.js";
 import { Source } from "./source.js";
 
 const STALE_MS = 80; // the last answer stays on the board this long after an edit, so that it does not flicker
-const ADDRESS_MS = 250; // browsers limit how often the address may change
-const CHECK = "&flags=check"; // after a link, where the command ignores it
 const WAITING = ["Working…"];
-const KEPT_VERSION = 1;
-const SUFFIXES = { text: "txt" }; // where it is not the name of the format
 
 /**
  * A state is `{ width, height, cells, mines, check }`, with all its cells in one string; `check` says that
@@ -31,11 +28,7 @@ export const rowsOf = ({ width, height, cells }) =>
 export class Editor extends EventTarget {
   /** To the board as it is now; null while there is none. */
   answer = null;
-  /** The part of the address after the `#`. */
-  fragment = "";
   #asking = new Latest();
-  #linking = new Latest();
-  #addressTimer = 0;
   /** It runs while the board still shows the answer from before an edit. */
   #staleTimer = 0;
   #stroked = false;
@@ -62,24 +55,15 @@ export class Editor extends EventTarget {
       },
     });
     this.source = new Source(this);
+    this.sharing = new Sharing(this, downloads);
     showTools(parts.tools, tools, (tool) => {
       this.tool = tool;
       this.board.redraw();
     });
-    const each = (entries, action) =>
-      Object.fromEntries(Object.entries(entries).map(([label, value]) => [label, () => action(value)]));
-    menu(
-      parts.new,
-      each(fresh, (make) => {
-        this.replace(make(this.state));
-        this.board.focus();
-      }),
-    );
-    menu(
-      parts.download,
-      each(downloads, (format) => this.#download(format).catch((error) => this.warn(error))),
-    );
-    onClick(parts.share, () => this.#share().catch((error) => this.warn(error)));
+    menu(parts.new, fresh, (make) => {
+      this.replace(make(this.state));
+      this.board.focus();
+    });
     onClick(parts.undo, () => this.travel(-1));
     onClick(parts.redo, () => this.travel(1));
     for (const input of [parts.width, parts.height]) {
@@ -94,6 +78,10 @@ export class Editor extends EventTarget {
     return this.history.now;
   }
 
+  get fragment() {
+    return this.sharing.fragment;
+  }
+
   /** The body of a request about the board. */
   get question() {
     return { rows: rowsOf(this.state) };
@@ -104,10 +92,9 @@ export class Editor extends EventTarget {
    * reload comes back first, since it may be newer than its address, and so that Undo leads to it.
    */
   async start(fragment) {
-    const stored = this.state ? null : kept.get(this.kind);
-    if (stored?.version === KEPT_VERSION) {
-      this.history.push(stored.state);
-      this.fragment = stored.fragment;
+    const stored = !this.state && this.sharing.restore();
+    if (stored) {
+      this.history.push(stored);
       this.#edited();
     }
     if (fragment && fragment !== this.fragment)
@@ -210,24 +197,8 @@ export class Editor extends EventTarget {
   }
 
   #edited() {
-    const keep = () =>
-      kept.set(this.kind, { version: KEPT_VERSION, state: this.state, fragment: this.fragment });
-    const linked = (fragment) => {
-      this.fragment = fragment;
-      keep();
-      this.dispatchEvent(new Event("address"));
-    };
-    keep();
+    this.sharing.update();
     this.refresh();
-    this.#linking.drop();
-    clearTimeout(this.#addressTimer);
-    const link = () =>
-      this.#linking.ask(
-        (signal) => this.#link(signal),
-        linked,
-        (error) => this.warn(error),
-      );
-    this.#addressTimer = setTimeout(link, ADDRESS_MS);
   }
 
   #resize() {
@@ -246,36 +217,5 @@ export class Editor extends EventTarget {
       (rows[row] ?? "").slice(0, width).padEnd(width, this.blank),
     );
     this.change(stateOf(cut, this.state.mines));
-  }
-
-  #write(format, signal) {
-    return send("write", { ...this.question, kind: this.kind, format }, signal);
-  }
-
-  async #link(signal) {
-    const more = this.state.check ? CHECK : "";
-    return (await (await this.#write("link", signal)).text()).trim().split("#")[1] + more;
-  }
-
-  async #share() {
-    const { share } = this.parts;
-    const link = new URL(`#${await this.#link()}`, location).href;
-    try {
-      await navigator.clipboard.writeText(link);
-    } catch {
-      throw new Error("this browser does not let the page copy; the address holds the same link");
-    }
-    const label = (long, short) => {
-      [share.firstChild.textContent, share.dataset.short] = [long, short];
-    };
-    label("Copied", "✓");
-    setTimeout(() => label("Copy link", "Link"), 1500);
-  }
-
-  async #download(format) {
-    const download = `${this.kind}-${this.state.width}x${this.state.height}.${SUFFIXES[format] ?? format}`;
-    const href = URL.createObjectURL(await (await this.#write(format)).blob());
-    element("a", { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 }

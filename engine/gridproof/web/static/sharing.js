@@ -1,0 +1,90 @@
+// A board on its way out: the address, the copy that outlives a reload, the copied link and downloads.
+
+import { Latest, send } from "./api.js";
+import { element, kept, menu, onClick } from "./dom.js";
+
+/** After a link, this says that flags are not trusted. The command ignores it. */
+export const CHECK = "&flags=check";
+
+const ADDRESS_MS = 250; // browsers limit how often the address may change
+const KEPT_VERSION = 1;
+const SUFFIXES = { text: "txt" }; // where it is not the name of the format
+
+/** The output of one editor, which it tells of each new `fragment` by an "address" event. */
+export class Sharing {
+  /** The part of the address after the `#`. */
+  fragment = "";
+  #editor;
+  #linking = new Latest();
+  #timer = 0;
+
+  /** `downloads` maps labels to formats. */
+  constructor(editor, downloads) {
+    const { parts } = (this.#editor = editor);
+    const warn = (error) => editor.warn(error);
+    menu(parts.download, downloads, (format) => this.#download(format).catch(warn));
+    onClick(parts.share, () => this.#copy().catch(warn));
+  }
+
+  /** The state that this tab had before a reload, if it had one. */
+  restore() {
+    const stored = kept.get(this.#editor.kind);
+    if (stored?.version !== KEPT_VERSION) return null;
+    this.fragment = stored.fragment;
+    return stored.state;
+  }
+
+  /** The state is kept at once. Its address takes the server, and follows. */
+  update() {
+    const editor = this.#editor;
+    const keep = () =>
+      kept.set(editor.kind, { version: KEPT_VERSION, state: editor.state, fragment: this.fragment });
+    const linked = (fragment) => {
+      this.fragment = fragment;
+      keep();
+      editor.dispatchEvent(new Event("address"));
+    };
+    const link = () =>
+      this.#linking.ask(
+        (signal) => this.#link(signal),
+        linked,
+        (error) => editor.warn(error),
+      );
+    keep();
+    this.#linking.drop();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(link, ADDRESS_MS);
+  }
+
+  #write(format, signal) {
+    return send("write", { ...this.#editor.question, kind: this.#editor.kind, format }, signal);
+  }
+
+  async #link(signal) {
+    const more = this.#editor.state.check ? CHECK : "";
+    return (await (await this.#write("link", signal)).text()).trim().split("#")[1] + more;
+  }
+
+  async #copy() {
+    const { share } = this.#editor.parts;
+    const link = new URL(`#${await this.#link()}`, location).href;
+    try {
+      await navigator.clipboard.writeText(link);
+    } catch {
+      throw new Error("this browser does not let the page copy; the address holds the same link");
+    }
+    const label = (long, short) => {
+      [share.firstChild.textContent, share.dataset.short] = [long, short];
+    };
+    label("Copied", "✓");
+    setTimeout(() => label("Copy link", "Link"), 1500);
+  }
+
+  async #download(format) {
+    const { kind, state } = this.#editor;
+    const download = `${kind}-${state.width}x${state.height}.${SUFFIXES[format] ?? format}`;
+    const href = URL.createObjectURL(await (await this.#write(format)).blob());
+    element("a", { href, download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
