@@ -99,6 +99,7 @@ def test_estimates_are_compared_with_exact_answers():
 @pytest.mark.parametrize(
     ("run", "grade", "message"), [(say_nothing, "wrong", "has no verdict"), (crash, "error", "out of order")]
 )
+@pytest.mark.slow
 def test_a_faulty_prover_fails_the_command(monkeypatch, run, grade, message):
     monkeypatch.setattr(cases, "PROVE", Contender("faulty", run))
     result = bench(f"{LIMIT} --only 'prove: scattered, 30%' --json")
@@ -113,6 +114,7 @@ def test_a_run_that_hangs_is_stopped():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other platforms report memory differently")
+@pytest.mark.slow
 def test_peak_memory_is_the_childs_own():
     allocate(200)
     small, large = (measure(Contender("hog", allocate), [megabytes], 60).peak_mb for megabytes in (0, 100))
@@ -139,6 +141,7 @@ def test_peers_agree_and_a_missing_one_gets_a_note(monkeypatch):
         (Contender("ours", crash), PROVE, ["failed", "ok"], 1),
     ],
 )
+@pytest.mark.slow
 def test_what_fails_peers(monkeypatch, ours, theirs, statuses, exit_code):
     contest = replace(contests.contests(0, 2, 5)[0], contenders=(ours, theirs))
     monkeypatch.setattr("gridproof_bench.cli.contests", lambda *settings: [contest])

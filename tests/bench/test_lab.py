@@ -195,6 +195,7 @@ def test_the_shipped_studies_are_valid_and_take_an_added_encoding(name):
     assert not any(each.refused for each in comparisons)
 
 
+@pytest.mark.slow
 def test_stored_records_of_version_1_give_a_report(bench):
     pytest.importorskip("matplotlib")
     Path("out").mkdir()

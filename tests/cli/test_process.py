@@ -17,6 +17,7 @@ COMMAND = [sys.executable, "-m", "gridproof"]
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("options", ["", "--solver cadical195", "--backend csp"])
+@pytest.mark.slow
 def test_ctrl_c_ends_a_long_solve(tmp_path, options):
     rows, _ = brute_force.random_position(random.Random(1), 60, 60, hidden=3000, density=0.5)
     boards = tmp_path / "boards.jsonl"

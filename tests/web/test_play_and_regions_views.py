@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import gridproof
@@ -24,6 +25,7 @@ def shows_game(tab, game):
     tab.settled().shows(cells.in_game(game), game.position.height, game.position.width)
 
 
+@pytest.mark.slow
 def test_a_game_by_mouse_is_lost_taken_back_and_reloaded(visit):
     tab, game = new_game(visit, "intermediate", 4), Game.start("intermediate", seed=4).open((8, 8))
     shows_game(tab.click((8, 8)), game)
@@ -56,6 +58,7 @@ def test_hint_step_and_autoplay_by_keyboard(visit):
     expect(tab["auto"]).to_have_text("Autoplay")
 
 
+@pytest.mark.slow
 def test_5x5_with_any_number_of_mines_and_custom_boards(visit):
     tab = new_game(visit, "5x5x5", 1)
     for mines, part, words in (
@@ -100,6 +103,7 @@ def test_painting_regions_and_the_way_out(visit):
     assert list(map("".join, saved.board)) == ["XXXXO", *["XXXXX"] * 3]
 
 
+@pytest.mark.slow
 def test_what_is_pasted_goes_to_the_view_that_it_is_for(visit):
     tab = visit("#regions")
     tab.send("paste", 'board = [["X","X","X"],["X","O","X"],["X","X","X"]]')
@@ -113,6 +117,7 @@ def test_what_is_pasted_goes_to_the_view_that_it_is_for(visit):
     tab.says("Captured 1 cell")
 
 
+@pytest.mark.slow
 def test_fingers(visit):
     tab = visit("#play", phone=True)
     x, y = tab.place((4, 4))

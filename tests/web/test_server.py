@@ -139,6 +139,7 @@ def test_any_field_of_any_kind_gives_an_answer_or_a_refusal(data):
         assert b"Error" not in reply.content
 
 
+@pytest.mark.slow
 def test_long_solves_block_nobody_and_end_with_their_request(hard):
     with served("--time-limit", "3600") as (address, _):
         for _ in range(2):  # more in all than there are workers
@@ -166,6 +167,7 @@ def test_time_is_limited(hard):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.slow
 def test_ctrl_c_ends_it_in_the_middle_of_a_solve(hard):
     with subprocess.Popen(
         [*COMMAND, "--port", "0", "--time-limit", "3600"],
