@@ -13,7 +13,6 @@ from rich.console import Console
 from gridproof import OptionError, Unfinished, __version__
 from gridproof.cli import options
 from gridproof.cli.progress import progress_bar
-from gridproof.limits import MAX_CELLS
 from gridproof.playing.deals import Size
 from gridproof.playing.players import player_for
 from gridproof.playing.selfplay import Series
@@ -25,6 +24,7 @@ from gridproof_bench.contests import Contest, contests
 from gridproof_bench.estimates import Accuracy, run_accuracy
 from gridproof_bench.figures import Figure
 from gridproof_bench.lab.commands import LAB_COMMANDS
+from gridproof_bench.lab.instances import LARGEST_SIDE
 from gridproof_bench.limit import LIMIT_MS, Result, run_case
 from gridproof_bench.machine import this_machine
 from gridproof_bench.measure import Failed
@@ -46,7 +46,7 @@ _positions = click.option(
     "--positions", type=click.IntRange(1), default=1000, help="How many expert positions to time."
 )
 _size = click.option(
-    "--size", type=click.IntRange(2, int(MAX_CELLS**0.5)), default=200, help="The side of the square boards."
+    "--size", type=click.IntRange(2, LARGEST_SIDE), default=200, help="The side of the square boards."
 )
 
 

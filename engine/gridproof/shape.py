@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from typing import Any
 
 from gridproof.errors import BoardError
@@ -71,3 +71,14 @@ def cells_marked(rows: Sequence[str], mark: str) -> list[Cell]:
             cells.append((index, column))
             column = row.find(mark, column + 1)
     return cells
+
+
+def with_marks(rows: Sequence[str], marks: Mapping[Cell, str]) -> list[str]:
+    """
+    >>> with_marks(["1H", "HH"], {(1, 0): "F"})
+    ['1H', 'FH']
+    """
+    grid = list(map(list, rows))
+    for (row, column), mark in marks.items():
+        grid[row][column] = mark
+    return list(map("".join, grid))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from gridproof.capturing import Capture
 from gridproof.errors import Conflict
+from gridproof.explaining.phrases import sentence
 from gridproof.position import Position
 from gridproof.proving.verdicts import FlagReport, Verdicts
 from gridproof.shape import counted
@@ -58,7 +59,7 @@ def captures(capture: Capture) -> str:
 
 def conflict_summary(conflict: Conflict) -> list[str]:
     """The totals that would fit come first, since the reason can be long."""
-    remedy = [f"{fitting(conflict.totals).capitalize()}."] if conflict.totals else []
+    remedy = [sentence(fitting(conflict.totals))] if conflict.totals else []
     reason = conflict.text.removesuffix("".join(remedy)).rstrip()
     return [NO_LAYOUT, *remedy, reason, *([] if conflict.minimal else [NOT_MINIMAL])]
 
@@ -71,7 +72,7 @@ def summary(verdicts: Verdicts, odds: "Odds | None" = None) -> list[str]:
     if odds and odds.grid is not None:
         lines.append(f"{layouts(odds)}.")
     if message := (odds or verdicts).message:
-        lines.append(f"{message[0].upper()}{message[1:]}.")
+        lines.append(sentence(message))
     if verdicts.uses_count:
         lines.append(by_total(verdicts))
     if verdicts.trusted_flags:

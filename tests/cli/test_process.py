@@ -11,6 +11,7 @@ import time
 import pytest
 
 import brute_force
+from interrupting import interruptible
 
 COMMAND = [sys.executable, "-m", "gridproof"]
 
@@ -23,20 +24,11 @@ def test_ctrl_c_ends_a_long_solve(tmp_path, options):
     boards = tmp_path / "boards.jsonl"
     hard = {"rows": rows, "mines": "".join(rows).count("F") + 1500}
     boards.write_text(f'{{"rows": ["H"]}}\n{json.dumps(hard)}\n')
-    with subprocess.Popen(
-        [*COMMAND, "prove", boards, "--json", "--count", "full", *options.split()],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs inherit "ignore"
-    ) as process:
-        try:
-            assert json.loads(process.stdout.readline())["status"] == "ok"
-            time.sleep(1)
-            process.send_signal(signal.SIGINT)
-            _, errors = process.communicate(timeout=60)
-        finally:
-            process.kill()
+    with interruptible([*COMMAND, "prove", boards, "--json", "--count", "full", *options.split()]) as process:
+        assert json.loads(process.stdout.readline())["status"] == "ok"
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate(timeout=60)
     assert (process.returncode, errors.strip()) == (130, "gridproof: interrupted")
 
 

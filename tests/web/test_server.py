@@ -7,7 +7,6 @@ import random
 import select
 import signal
 import socket
-import subprocess
 import sys
 from contextlib import ExitStack, closing
 from itertools import product
@@ -21,6 +20,7 @@ from brute_force import neighbours
 from gridproof.web import tasks
 from gridproof.web.app import MOST_BYTES
 from gridproof_bench.browser import served
+from interrupting import interruptible
 
 FIVE = {"rows": ["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], "mines": 5}
 JSON = {"Content-Type": "application/json"}
@@ -169,22 +169,13 @@ def test_time_is_limited(hard):
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.slow
 def test_ctrl_c_ends_it_in_the_middle_of_a_solve(hard):
-    with subprocess.Popen(
-        [*COMMAND, "--port", "0", "--time-limit", "3600"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs inherit "ignore"
-    ) as process:
-        try:
-            address = process.stdout.readline().split()[3]
-            assert urlsplit(address).hostname == "127.0.0.1"
-            with begin(address, "/api/analyze", hard):
-                ask(address, "/api/analyze", FIVE)
-                process.send_signal(signal.SIGINT)
-                _, errors = process.communicate(timeout=60)  # the workers share this pipe, so they are gone
-        finally:
-            process.kill()
+    with interruptible([*COMMAND, "--port", "0", "--time-limit", "3600"]) as process:
+        address = process.stdout.readline().split()[3]
+        assert urlsplit(address).hostname == "127.0.0.1"
+        with begin(address, "/api/analyze", hard):
+            ask(address, "/api/analyze", FIVE)
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(timeout=60)  # the workers share this pipe, so they are gone
     assert (process.returncode, errors.strip()) == (130, "gridproof: interrupted")
 
 

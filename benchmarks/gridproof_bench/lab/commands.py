@@ -4,7 +4,6 @@ import importlib.util
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -59,23 +58,18 @@ def _several(name: str, key: str, kind: Any, help: str, default: str | None = No
     )
 
 
-def _running(command: Any) -> Any:
-    for option in (
-        options.workers,
-        click.option("--overwrite", is_flag=True, help="Replace the records in that folder."),
-        click.option(
-            "--resume", is_flag=True, help="Keep the records in that folder, and run what is missing."
-        ),
-        click.option(
-            "--output",
-            type=click.Path(file_okay=False, path_type=Path),
-            required=True,
-            metavar="DIR",
-            help="For the records and the report.",
-        ),
-    ):
-        command = option(command)
-    return command
+_running = options.group(
+    click.option(
+        "--output",
+        type=click.Path(file_okay=False, path_type=Path),
+        required=True,
+        metavar="DIR",
+        help="For the records and the report.",
+    ),
+    click.option("--resume", is_flag=True, help="Keep the records in that folder, and run what is missing."),
+    click.option("--overwrite", is_flag=True, help="Replace the records in that folder."),
+    options.workers,
+)
 
 
 @click.command()
@@ -207,11 +201,11 @@ def _fill(
     journal: Journal, tasks: Sequence[Any], work: Work[Any, Record], workers: Workers, unit: str
 ) -> None:
     """With a bar on a terminal, and otherwise a line for each tenth."""
-    done, ticks, terminal = 0, count(1), sys.stderr.isatty()
+    done, terminal = 0, sys.stderr.isatty()
 
     def tick() -> None:
         nonlocal done
-        done = next(ticks)
+        done += 1
         if not terminal and 10 * done // len(tasks) > 10 * (done - 1) // len(tasks):
             tell(f"{done:,} of {len(tasks):,} {unit}")
 

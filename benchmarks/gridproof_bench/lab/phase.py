@@ -1,16 +1,16 @@
 """Games played by proof alone, at a range of densities: how far logic gets, and what it costs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise, product
 from random import Random
 from statistics import fmean
 
-from gridproof import Position, explain, prove
+from gridproof import Deal, Position, explain, prove
 from gridproof.proving.meter import metered
 from gridproof.records import Record
 from gridproof.rules import read_clues
-from gridproof.shape import Cell, cells_marked
+from gridproof.shape import cells_marked, with_marks
 from gridproof.sheet import Sheet
 from gridproof.workers.runner import Work
 from gridproof_bench.lab.journal import digest_of, new_record
@@ -43,41 +43,26 @@ class _Board:
     def __init__(self, game: Game) -> None:
         size, centre = game.size, (game.size // 2, game.size // 2)
         spared = {centre, *neighbours(centre, size, size)}
-        cells = [cell for cell in product(range(size), repeat=2) if cell not in spared]
+        cells = [cell for cell in product(range(size), range(size)) if cell not in spared]
         number = min(max(round(game.density * size * size), 1), len(cells))
         self.mines = frozenset(Random(f"phase {size} {game.density} {game.seed}").sample(cells, number))
-        self._marks = [["H"] * size for _ in range(size)]
-        self._open([centre])
-
-    @property
-    def position(self) -> Position:
-        return Position(map("".join, self._marks), len(self.mines))
+        self._deal = Deal(size, size, self.mines)
+        self.position = self._deal.position([centre])
 
     def play(self, player: _Player) -> int:
         """Flag and open all that the player proves, until it is stuck. Returns the mines found so far."""
         while self.move(player(self.position)):
             pass
-        return sum(row.count("F") for row in self._marks)
+        return sum(row.count("F") for row in self.position.rows)
 
     def move(self, verdicts: Sequence[str]) -> bool:
         """Whether a cell was opened. Raises `AssertionError` for a verdict against the hidden layout."""
         safe, mined = cells_marked(verdicts, "S"), cells_marked(verdicts, "M")
         if not self.mines.isdisjoint(safe) or not self.mines.issuperset(mined):
             raise AssertionError("a verdict contradicts the hidden layout")
-        for row, column in mined:
-            self._marks[row][column] = "F"
-        self._open(safe)
+        flagged = Position(with_marks(self.position.rows, dict.fromkeys(mined, "F")), len(self.mines))
+        self.position = self._deal.position(safe, flagged)
         return bool(safe)
-
-    def _open(self, cells: Iterable[Cell]) -> None:
-        pending, size = list(cells), len(self._marks)
-        while pending:
-            row, column = cell = pending.pop()
-            if self._marks[row][column] == "H":
-                around = neighbours(cell, size, size)
-                self._marks[row][column] = str(clue := len(self.mines.intersection(around)))
-                if not clue:
-                    pending += around
 
 
 def _by_rules(position: Position) -> Sequence[str]:

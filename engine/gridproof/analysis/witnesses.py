@@ -11,7 +11,7 @@ from gridproof.errors import Inconsistent
 from gridproof.position import Position
 from gridproof.proving.options import Options, resolve
 from gridproof.proving.prover import some_layout
-from gridproof.shape import Cell, cells_marked
+from gridproof.shape import Cell, cells_marked, with_marks
 from gridproof.sheet import Sheet
 
 _RADII = (1, 2, 4, 8)
@@ -53,7 +53,4 @@ def find_witnesses(position: Position, cell: Cell, options: Options, deadline: D
 
 
 def _given(position: Position, marks: dict[Cell, str]) -> Position:
-    grid = [list(row) for row in position.rows]
-    for (row, column), mark in marks.items():
-        grid[row][column] = mark
-    return Position(map("".join, grid), position.mines)
+    return Position(with_marks(position.rows, marks), position.mines)

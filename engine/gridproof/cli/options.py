@@ -16,7 +16,7 @@ from gridproof_encodings import ENCODINGS
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _group(*decorators: _Decorator) -> _Decorator:
+def group(*decorators: _Decorator) -> _Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -32,7 +32,7 @@ def _choice(name: str, choices: tuple[str, ...], help: str) -> _Decorator:
 
 def _input(formats: Iterable[str]) -> _Decorator:
     names = list(formats)
-    return _group(
+    return group(
         click.argument("inputs", metavar="INPUT...", nargs=-1, required=True),
         click.option(
             "--format",
@@ -61,7 +61,7 @@ def parse_cell(text: str) -> tuple[int, int]:
 
 region_input = _input(REGION_FORMATS)
 
-position_input = _group(
+position_input = group(
     _input(FORMATS),
     click.option(
         "--mines",
@@ -73,7 +73,7 @@ position_input = _group(
     click.option("--symbols", metavar="PAIRS", help="What a grid's own symbols mean, such as 'u=H @=F .=0'."),
 )
 
-workers = _group(
+workers = group(
     click.option("--jobs", type=int, metavar="N", help="Use this many worker processes."),
     click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
 )
@@ -86,7 +86,7 @@ strategy = click.option(
     help="How to guess: safest, default, strongest, or your own FILE.py.",
 )
 
-output = _group(
+output = group(
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board."),
     click.option(
         "--view",
@@ -114,7 +114,7 @@ picture = click.option(
 
 flags = _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked.")
 
-reasoning = _group(
+reasoning = group(
     flags,
     click.option(
         "--time-limit",
@@ -124,7 +124,7 @@ reasoning = _group(
     ),
 )
 
-counting = _group(
+counting = group(
     click.option(
         "--density",
         type=float,
@@ -141,7 +141,7 @@ counting = _group(
     ),
 )
 
-encodings = _group(
+encodings = group(
     click.option(
         "--encoding",
         metavar="NAME",
@@ -166,7 +166,7 @@ encodings = _group(
     ),
 )
 
-proving = _group(
+proving = group(
     reasoning,
     _choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
     click.option(

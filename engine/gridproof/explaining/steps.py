@@ -30,6 +30,11 @@ class Step:
     """`1-1`, `1-2`, `1-2-1` or `1-2-2-1`, if it is an instance of one."""
 
 
+def facts_of(step: Step) -> dict[Cell, bool]:
+    """The cells that it settles: true for a mine."""
+    return dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
+
+
 def narrate(
     deductions: Iterable[Deduction], known: Knowledge, tallies: Tallies, deadline: Deadline
 ) -> Iterator[Step]:

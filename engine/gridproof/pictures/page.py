@@ -16,6 +16,7 @@ _SIZE, _LEADING, _RULER = 14, 20, 10  # of text
 _LETTER = 0.53  # a generous mean width, as a share of the size: the viewer chooses the font
 _LEAST_WIDTH, _BOARD_WIDTH, _LEAST_TEXT = 480, 1200, 380
 _LARGEST_CELL, _USUAL_CELL, _KEY = 44, 28, 22
+_LEAST_INDENT = 6 * _USUAL_CELL  # so that the texts of most steps line up
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Page:
     def __init__(self) -> None:
         self._parts: list[Callable[[], None]] = []
         self._items: list[Item] = []
-        self._meanings: dict[str, None] = {}
+        self._meanings: set[str] = set()
         self._width, self._y = _LEAST_WIDTH, _MARGIN
 
     def say(self, text: str, *, bold: bool = False, faint: bool = False) -> None:
@@ -53,9 +54,9 @@ class Page:
 
         self._parts.append(lay)
 
-    def beside(self, panel: Panel, text: str, indent: int) -> None:
-        """A small board with a paragraph on its right, which starts after `indent` columns at least."""
-        left = _MARGIN + max(_span(panel, _USUAL_CELL), (indent + 1) * _USUAL_CELL) + 2 * _GAP
+    def beside(self, panel: Panel, text: str) -> None:
+        """A small board with a paragraph on its right."""
+        left = _MARGIN + max(_span(panel, _USUAL_CELL), _LEAST_INDENT) + 2 * _GAP
         self._width = max(self._width, left + _LEAST_TEXT + _MARGIN)
 
         def lay() -> None:
@@ -94,7 +95,7 @@ class Page:
         looks += [(cell, LOOKS[name]) for cell, name in panel.frames.items()]
         for (row, column), look in looks:
             if row in rows and column in columns:
-                self._meanings[look.meaning] = None
+                self._meanings.add(look.meaning)
                 x, y = left + (column - columns.start) * side, top + (row - rows.start) * side
                 self._items.append(Tile(x, y, side, look))
         right, bottom = left + len(columns) * side, top + len(rows) * side

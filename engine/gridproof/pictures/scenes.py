@@ -8,6 +8,7 @@ from gridproof.analysis.odds import Odds
 from gridproof.analysis.witnesses import Witnesses
 from gridproof.capturing import Capture
 from gridproof.errors import Conflict, OptionError
+from gridproof.explaining.steps import facts_of
 from gridproof.finder import MinesFinder
 from gridproof.overview import Analysis
 from gridproof.pictures import cells
@@ -27,7 +28,6 @@ _MOST_SIDE = 500  # cells. Of a longer board, a part is drawn.
 _MOST_STEPS = 40
 _STEP_SIZE = 16, 24
 _LAYOUT_SIZE = 30, 40
-_USUAL_COLUMNS = 5  # of a step
 
 
 def picture(
@@ -183,10 +183,10 @@ class _Scene:
             which = "last" if explanation.cell else "first"
             self._page.say(f"These are the {which} {_MOST_STEPS} of {len(steps):,} steps.", faint=True)
         for index, step in enumerate(steps[: first + _MOST_STEPS]):
-            new = dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
+            new = facts_of(step)
             if index >= first:
                 window = Window.about(list(new), step.clues, _STEP_SIZE, self._size)
                 painter = cells.at_step(explanation.verdicts, dict(known), new)
                 panel = Panel(window, painter, dict.fromkeys(step.clues, "cited"))
-                self._page.beside(panel, f"{index + 1}. {step.text}", _USUAL_COLUMNS)
+                self._page.beside(panel, f"{index + 1}. {step.text}")
             known |= new

@@ -14,7 +14,7 @@ from gridproof.playing.openings import opening
 from gridproof.playing.strategies import STRATEGIES
 from gridproof.playing.terms import RULES, rule_for
 from gridproof.position import Position
-from gridproof.shape import Cell, block, checked_cell
+from gridproof.shape import Cell, block, checked_cell, with_marks
 
 _SEEDS = 10**9
 
@@ -120,10 +120,8 @@ class Game(Drawable):
         return game._marked(deal.mines, "F") if game.result == "won" else game
 
     def _marked(self, cells: Iterable[Cell], mark: str) -> "Game":
-        marks = list(map(list, self.position.rows))
-        for row, column in cells:
-            marks[row][column] = mark
-        return replace(self, position=Position(map("".join, marks), self.position.mines))
+        rows = with_marks(self.position.rows, dict.fromkeys(cells, mark))
+        return replace(self, position=Position(rows, self.position.mines))
 
     def _checked(self, cell: Cell) -> Cell:
         return checked_cell(cell, self.position.height, self.position.width)

@@ -13,8 +13,7 @@ from gridproof.playing.moves import advise_verdicts
 from gridproof.playing.players import player_for
 from gridproof.position import Position
 from gridproof.proving.options import resolve
-from gridproof.proving.verdicts import Verdicts
-from gridproof.shape import Cell, cells_marked, counted
+from gridproof.shape import Cell, cells_marked, counted, with_marks
 from gridproof.sheet import Sheet
 
 
@@ -48,7 +47,7 @@ def hint_for(position: Position, rule: str, everything: bool, time_limit: float 
             return Hint(advice.moves, unflagged, f"{lead} {advice.text}", guess=True)
         return Hint(advice.moves, unflagged, advice.text)
     known = flagged & verdicts.mined
-    steps = () if everything or verdicts.message else _steps(verdicts, known, deadline)
+    steps = () if everything or verdicts.message else _steps(position, flagged - known, deadline)
     if not steps:
         text = f"Proof shows {counted(len(verdicts.safe), 'safe cell')}."
         return Hint(tuple(sorted(verdicts.safe)), unflagged, text)
@@ -60,10 +59,7 @@ def hint_for(position: Position, rule: str, everything: bool, time_limit: float 
     return Hint(safe, mined, text, steps=steps, known=tuple(sorted(known)))
 
 
-def _steps(verdicts: Verdicts, known: frozenset[Cell], deadline: Deadline) -> tuple[Step, ...]:
+def _steps(position: Position, doubtful: frozenset[Cell], deadline: Deadline) -> tuple[Step, ...]:
     """Starting from the right flags spares the player the steps that they have taken already."""
-    marks = [list(row.replace("F", "H")) for row in verdicts.position.rows]
-    for row, column in known:
-        marks[row][column] = "F"
-    position = Position(map("".join, marks), verdicts.position.mines)
+    position = Position(with_marks(position.rows, dict.fromkeys(doubtful, "H")), position.mines)
     return steps_to_safety(prove_by(deadline, Sheet(position, "trust"), resolve()), deadline)

@@ -1,12 +1,14 @@
 """The answers of the Play view. The page carries the whole game from one request to the next."""
 
+from typing import Any
+
 from gridproof.errors import BoardError, check_choice
 from gridproof.playing.deals import Deal, Size
 from gridproof.playing.game import Game
 from gridproof.playing.hints import Hint
 from gridproof.playing.terms import RULES
 from gridproof.records import Record
-from gridproof.shape import cells_marked, checked_cell
+from gridproof.shape import cells_marked, checked_cell, with_marks
 from gridproof.web.fields import Fields, check_fits
 
 _ACTIONS = "start", "open", "flag", "hint", "step", "sweep"
@@ -19,7 +21,7 @@ def play(fields: Fields, time_limit: float) -> Record:
         return _answer(_start(fields))
     game = _game(Fields(fields.required("game", dict)))
     if action in ("open", "flag"):
-        cell = checked_cell(fields.required("cell", list), game.position.height, game.position.width)
+        cell: Any = fields.required("cell", list)  # the game checks it
         return _answer(game.open(cell) if action == "open" else game.flag(cell))
     hint = game.hint(everything=action == "sweep", time_limit=time_limit)
     return _answer(game if action == "hint" else game.follow(hint), hint)
@@ -58,7 +60,4 @@ def _answer(game: Game, hint: Hint | None = None) -> Record:
 
 
 def _layout(deal: Deal) -> list[str]:
-    marks = [["."] * deal.width for _ in range(deal.height)]
-    for row, column in deal.mines:
-        marks[row][column] = "*"
-    return list(map("".join, marks))
+    return with_marks(["." * deal.width] * deal.height, dict.fromkeys(deal.mines, "*"))

@@ -3,8 +3,10 @@
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gridproof.web.tasks import refusal
 
 # With any port, so that a tunnel works. It is the name that a site cannot fake by rebinding its own.
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
@@ -28,7 +30,7 @@ class Guard:
 
         app = self._app
         if scope["type"] == "http" and (reason := _objection(Headers(scope=scope))):
-            app = JSONResponse({"status": "error", "message": reason}, 403)
+            app = Response(**refusal(403, reason)._asdict())
         await app(scope, receive, with_headers)
 
 

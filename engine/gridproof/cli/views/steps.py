@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from gridproof.cli.views.screen import Glyph, Screen
-from gridproof.explaining.steps import Step
+from gridproof.explaining.steps import Step, facts_of
 from gridproof.position import Position
 from gridproof.proving.verdicts import Verdicts
 from gridproof.shape import Cell
@@ -38,8 +38,8 @@ def show_steps(
         used = (("[2]", CITED), "clue used")
         screen.legend([used, (_NEW[False], "now safe"), (_NEW[True], "now a mine"), *LEGEND])
     for number, step in enumerate(steps, start=1):
-        new = dict.fromkeys(step.safe, False) | dict.fromkeys(step.mined, True)
-        window = Window.about([*step.safe, *step.mined], step.clues, most, (position.height, position.width))
+        new = facts_of(step)
+        window = Window.about(list(new), step.clues, most, (position.height, position.width))
         screen.beside(
             window, painter(position, trusted, known, step.clues, new), CELL_WIDTH, f"{number}. {step.text}"
         )

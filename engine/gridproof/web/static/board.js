@@ -1,6 +1,6 @@
 // A board on the page: its scene, its cursor, its legend, and the keys that all views share.
 
-import { Camera } from "./camera.js";
+import { Camera, clamp } from "./camera.js";
 import { cellName, chooser, element, onClick } from "./dom.js";
 import { listen } from "./gestures.js";
 import { icon, LOOKS, showLegend } from "./looks.js";
@@ -103,7 +103,7 @@ export class Board {
   /** So many cells on in reading order, as in typing. */
   advance(step) {
     const last = this.camera.rows * this.camera.columns - 1;
-    this.moveTo(this.cell(Math.max(0, Math.min(this.index(this.cursor) + step, last))));
+    this.moveTo(this.cell(clamp(this.index(this.cursor) + step, 0, last)));
   }
 
   goTo(cell) {
@@ -185,8 +185,7 @@ export class Board {
       End: [0, Infinity],
     }[event.key];
     const sizes = [this.camera.rows, this.camera.columns];
-    if (move)
-      this.moveTo(this.cursor.map((at, axis) => Math.max(0, Math.min(at + move[axis], sizes[axis] - 1))));
+    if (move) this.moveTo(this.cursor.map((at, axis) => clamp(at + move[axis], 0, sizes[axis] - 1)));
     else if (["+", "="].includes(event.key)) this.#zoom(ZOOM);
     else if (event.key === "-") this.#zoom(1 / ZOOM);
     else if (event.key.toUpperCase() === "Z") this.fit();

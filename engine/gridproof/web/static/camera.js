@@ -7,7 +7,7 @@ const EDGE = 4;
 const LARGEST = 96;
 const LARGEST_FIT = 76;
 
-const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 export class Camera {
   rows = 1;

@@ -104,18 +104,21 @@ export function menu(details, entries, choose) {
   }
 }
 
-/** What outlives a reload of this tab. A browser may refuse to keep it. */
+const KEPT_VERSION = 1;
+
+/** Objects that outlive a reload of this tab. A browser may refuse to keep them. */
 export const kept = {
   get(name) {
     try {
-      return JSON.parse(sessionStorage.getItem(name));
+      const stored = JSON.parse(sessionStorage.getItem(name));
+      return stored?.version === KEPT_VERSION ? stored : null;
     } catch {
       return null;
     }
   },
   set(name, value) {
     try {
-      sessionStorage.setItem(name, JSON.stringify(value));
+      sessionStorage.setItem(name, JSON.stringify({ version: KEPT_VERSION, ...value }));
     } catch {
       /* then it is not kept */
     }

@@ -1,6 +1,6 @@
 // The mouse and fingers on a board: clicks, strokes, drags, the wheel and pinches.
 
-import { LEGIBLE } from "./camera.js";
+import { clamp, LEGIBLE } from "./camera.js";
 
 const SLOP = { mouse: 5, pen: 8, touch: 10 }; // pixels that a click may wander
 const LONG_MS = 500; // a touch this long is a right click
@@ -113,7 +113,7 @@ export function listen(canvas, board, actions) {
       if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) camera.pan(-event.deltaX * pixels, 0);
       else
         camera.zoom(
-          2 ** Math.max(-0.5, Math.min(0.5, (-event.deltaY * pixels) / (event.ctrlKey ? 80 : 300))),
+          2 ** clamp((-event.deltaY * pixels) / (event.ctrlKey ? 80 : 300), -0.5, 0.5),
           ...place(event),
         );
       board.redraw();

@@ -3,7 +3,7 @@
 // Cells are copied into one image, pixel by pixel, so a frame costs the same however many are in view.
 
 import { settings } from "./api.js";
-import { RULER } from "./camera.js";
+import { clamp, RULER } from "./camera.js";
 import { draw, FONT, LOOKS } from "./looks.js";
 
 const LEAST_FRAMED = 10;
@@ -75,7 +75,7 @@ export class Painter {
     const edges = Int32Array.from({ length: across.end - across.first + 1 }, (_, at) =>
       across.edge(across.first + at),
     );
-    const starts = edges.map((x) => Math.max(across.from, Math.min(x, across.to)));
+    const starts = edges.map((x) => clamp(x, across.from, across.to));
     for (let row = down.first; row < down.end; row++) {
       const top = down.edge(row);
       const sprites = looks

@@ -10,7 +10,6 @@ import { Story } from "./story.js";
 const SLOW_MS = 200; // before a wait is mentioned
 const PAUSE_MS = { proof: 200, guess: 900 }; // between the moves of autoplay
 const MOST_PAUSED = 2500; // cells. On a larger board, autoplay does not pause after a proof.
-const KEPT_VERSION = 1;
 const RESULTS = { won: "Won! Every safe cell is open.", lost: "Lost: that was a mine." };
 
 const presetOf = (size) =>
@@ -85,7 +84,7 @@ export class Play extends EventTarget {
   start() {
     if (this.#now || this.#waiting) return;
     const stored = kept.get("game");
-    if (stored?.version !== KEPT_VERSION) return void this.#newGame("beginner", true);
+    if (!stored) return void this.#newGame("beginner", true);
     this.#show(stored.answer);
     this.#fillForm();
   }
@@ -211,7 +210,7 @@ export class Play extends EventTarget {
     this.board.setSize(game.rows.length, game.rows[0].length);
     for (const button of [parts.hint, parts.step, parts.auto]) enable(button, !result);
     enable(parts.undo, this.#history.canUndo);
-    kept.set("game", { version: KEPT_VERSION, answer: this.#now });
+    kept.set("game", { answer: this.#now });
     this.story.forget();
     this.#draw();
     this.#sumUp();

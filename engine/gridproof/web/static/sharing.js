@@ -7,7 +7,6 @@ import { element, kept, menu, onClick } from "./dom.js";
 export const CHECK = "&flags=check";
 
 const ADDRESS_MS = 250; // browsers limit how often the address may change
-const KEPT_VERSION = 1;
 const SUFFIXES = { text: "txt" }; // where it is not the name of the format
 
 /** The output of one editor, which it tells of each new `fragment` by an "address" event. */
@@ -29,7 +28,7 @@ export class Sharing {
   /** The state that this tab had before a reload, if it had one. */
   restore() {
     const stored = kept.get(this.#editor.kind);
-    if (stored?.version !== KEPT_VERSION) return null;
+    if (!stored) return null;
     this.fragment = stored.fragment;
     return stored.state;
   }
@@ -37,8 +36,7 @@ export class Sharing {
   /** The state is kept at once. Its address takes the server, and follows. */
   update() {
     const editor = this.#editor;
-    const keep = () =>
-      kept.set(editor.kind, { version: KEPT_VERSION, state: editor.state, fragment: this.fragment });
+    const keep = () => kept.set(editor.kind, { state: editor.state, fragment: this.fragment });
     const linked = (fragment) => {
       this.fragment = fragment;
       keep();

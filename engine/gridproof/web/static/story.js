@@ -1,5 +1,6 @@
 // The card that says why: steps to leaf through, or two layouts to compare.
 
+import { clamp } from "./camera.js";
 import { element, enable, onClick, prose } from "./dom.js";
 import { faded, LOOKS, patch } from "./looks.js";
 
@@ -128,7 +129,7 @@ export class Story {
     const board = this.#board;
     const [rows, columns] = [board.camera.rows, board.camera.columns].map((size, axis) => {
       const length = Math.min(size, GLIMPSE);
-      const start = Math.max(0, Math.min(cell[axis] - (length >> 1), size - length));
+      const start = clamp(cell[axis] - (length >> 1), 0, size - length);
       return Array.from({ length }, (_, offset) => start + offset);
     });
     const layers = (index) => [look(index), LOOKS[frames.get(index)]].filter(Boolean);
@@ -155,7 +156,7 @@ export class Story {
 
   #turn(wanted) {
     const [parts, tale] = [this.#parts, this.#tale];
-    const page = (this.#page = Math.max(0, Math.min(wanted, tale.pages - 1)));
+    const page = (this.#page = clamp(wanted, 0, tale.pages - 1));
     enable(parts.storyBack, page > 0);
     for (const button of [parts.storyOn, parts.storyEnd]) enable(button, page < tale.pages - 1);
     parts.storyPlace.textContent = `Step ${page + 1} of ${tale.pages}`;
