@@ -107,7 +107,7 @@ def test_sources_without_a_board(source, cause):
     [
         (b"1?\n", [("-", ("1H",))]),
         (RECORD.encode(), [("-:1", ("01F",))]),
-        (gzip.compress(RECORD.encode() * 2), [("-:1", ("01F",)), ("-:2", ("01F",))]),
+        (gzip.compress(RECORD.encode() * 2, mtime=0), [("-:1", ("01F",)), ("-:2", ("01F",))]),
         (b'{"rows": [\n' + RECORD.encode(), [("-:1", None), ("-:2", ("01F",))]),
         (b'{"id": 5,\n "grid": [[1, -1]]}', [(5, ("1H",))]),
     ],
