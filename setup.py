@@ -14,6 +14,11 @@ from setuptools.command.build_ext import build_ext
 CHECKED = os.environ.get("GRIDPROOF_CHECKED") == "1"
 FORKS = sys.platform == "linux" and sys.version_info < (3, 14)  # or else workers would run this file again
 KERNELS = sorted(Path("engine/gridproof/kernels").glob("[a-z]*.py"))
+SHARED = "gridproof.kernels._shared"  # Cython's own support code, compiled once and not into each kernel
+
+
+def kernel(name: str, source: str) -> Extension:
+    return Extension(name, [source], extra_compile_args=[] if os.name == "nt" else ["-g0"], optional=True)
 
 
 class BuildKernels(build_ext):
@@ -27,6 +32,7 @@ class BuildKernels(build_ext):
             build_dir="build",
             nthreads=(os.cpu_count() or 1) if FORKS else 0,
             force=True,  # Cython does not notice a change of directives
+            shared_utility_qualified_name=SHARED,
             compiler_directives={
                 "language_level": 3,
                 "boundscheck": CHECKED,
@@ -38,16 +44,17 @@ class BuildKernels(build_ext):
             extension.sources = in_c.sources
         super().run()
 
+    def build_extensions(self) -> None:
+        super().build_extensions()
+        if not Path(self.get_ext_fullpath(SHARED)).exists():  # no compiled kernel would load
+            for extension in self.extensions:
+                Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+
 
 setup(
     ext_modules=[
-        Extension(
-            f"gridproof.kernels.{path.stem}",
-            [path.as_posix()],
-            extra_compile_args=[] if os.name == "nt" else ["-g0"],
-            optional=True,
-        )
-        for path in KERNELS
+        kernel(SHARED, "_shared.c"),
+        *(kernel(f"gridproof.kernels.{path.stem}", path.as_posix()) for path in KERNELS),
     ],
     cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count() or 1}},
