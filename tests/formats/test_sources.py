@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -53,6 +54,28 @@ def test_a_bad_line_costs_only_itself(saved):
     ):
         assert cause in entry.error
     assert entries[-1].board == Position(["01F"], 1)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_a_list_of_records_reads_as_their_lines(saved, indent, encoding, count):
+    items = [{"id": "é", "rows": ["01F"], "mines": 1, "meta": [0.5]}, {"rows": ["1?"]}, 7, {"rows": ["1H"]}]
+    lines = list(read_positions(saved("a", "\n".join(map(json.dumps, items[:count]))), format="jsonl"))
+    listed = list(read_positions(saved("a", json.dumps(items[:count], indent=indent).encode(encoding))))
+    assert listed[0] == Entry("é", [0.5], Position(["01F"], 1))
+    assert listed == [
+        replace(each, error=each.error and each.error.replace("line", "record")) for each in lines
+    ]
+
+
+def test_a_list_of_records_is_no_single_board_and_a_torn_one_is_refused(saved):
+    text = json.dumps([{"rows": ["XO"]}, {"rows": ["O"]}])
+    assert [entry.board for entry in read_regions(saved("a.json", text))] == [[["X", "O"]], [["O"]]]
+    (torn,) = read_regions(saved("a.json", text[:-4]))
+    assert "check the brackets" in torn.error
+    with pytest.raises(BoardError, match="several boards"):
+        load(saved("b.json", f"[{RECORD},{RECORD}]"))
 
 
 def test_labels_can_be_written_back(saved):

@@ -52,9 +52,9 @@ def read(text: str, symbols: str = POSITION_SYMBOLS) -> Table:
         while gap := _NEXT_ROW.match(text, end):
             row, end = literal_at(text, gap.end())
             value.append(row)
-    if isinstance(value, dict) and _is_ours(value):
-        table = records.table_of(value)
-        table.labels = records.labels_of(value)
+    if record := _record_in(value):
+        table = records.table_of(record)
+        table.labels = records.labels_of(record)
     else:
         table = _from_object(value) if isinstance(value, dict) else table_of(value)
     table.mines = stated_total(_prose(text, start, end, symbols), table.notes, table.mines)
@@ -103,9 +103,14 @@ def _spelled(row: list[Any], index: int) -> Sequence[str]:
     return list(map(str, row))
 
 
-def _is_ours(value: dict[str, Any]) -> bool:
-    """Whether gridproof wrote the object, as a saved position or a result. Then nothing is guessed."""
-    return value.get("format") == POSITION_FORMAT or {"version", "digest", "rows"} <= value.keys()
+def _record_in(value: Any) -> dict[str, Any] | None:
+    """A record, of which nothing is guessed: one that gridproof wrote, or the only one in a list of them."""
+    alone = isinstance(value, list) and len(value) == 1
+    record = value[0] if alone else value
+    if not isinstance(record, dict):
+        return None
+    ours = record.get("format") == POSITION_FORMAT or {"version", "digest", "rows"} <= record.keys()
+    return record if ours or (alone and isinstance(record.get("rows"), list)) else None
 
 
 def _from_object(given: dict[str, Any]) -> Table:

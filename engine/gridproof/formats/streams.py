@@ -1,9 +1,10 @@
-"""The boards in one stream of bytes: a single board, or JSON Lines; either may be gzipped."""
+"""The boards in one stream of bytes: a single board, JSON Lines or a JSON list; any may be gzipped."""
 
 import gzip
 import io
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -64,8 +65,7 @@ def entries(stream: io.BufferedIOBase, name: str, kind: Kind[T]) -> Iterator[Unr
         if named or (head != npy.MAGIC and _are_records(_lines(source.rewound(), encoding), name, kind)):
             yield from _records(_lines(source.rewound(last_time=True), encoding), name, kind)
         else:
-            content = _whole(source.rewound(last_time=True))
-            yield Unread(partial(single, content, name, kind), len(content))
+            yield from _document(_whole(source.rewound(last_time=True)), name, kind)
     except _GZIP_FAULTS:
         yield Unread.of(
             Entry(name, error="the gzip data is cut short or damaged, so the rest of it cannot be read")
@@ -83,6 +83,19 @@ def single(content: str | bytes, name: str, kind: Kind[T]) -> Entry[T]:
     except BoardError as error:
         return Entry(**labels, error=str(error))
     return Entry(**labels, board=board, notes=tuple(table.notes))
+
+
+def _document(content: bytes, name: str, kind: Kind[T]) -> Iterator[Unread[T]]:
+    """The records of a JSON list of several, or else the one board."""
+    items: list[str] = []
+    if kind.format in (None, "json") and len(content) <= limits.MAX_CHARACTERS and b"{" in content[:_CHUNK]:
+        with suppress(BoardError):
+            items = records.listed(decode(content))
+    if len(items) < 2:
+        yield Unread(partial(single, content, name, kind), len(content))
+        return
+    for number, item in enumerate(items, start=1):
+        yield Unread(partial(_record, item, f"{name}:{number}", kind, f"record {number}: "), len(item))
 
 
 def _whole(stream: io.BufferedReader) -> bytes:
