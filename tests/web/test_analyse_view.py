@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from PIL import ImageColor
 from playwright.sync_api import expect
 from tab import link_of
 
@@ -213,6 +214,15 @@ def test_zoom_and_pan_on_a_large_board(visit):
     tab.page.mouse.wheel(0, -100)
     expect(tab.canvas).not_to_have_attribute("data-view", re.compile(f",{side:g}$"))
     assert tab.keys("z").view()[2] < 4
+
+
+def test_cells_too_small_for_shapes_differ_in_lightness(visit):
+    position = Position(["2F" + "H" * 148, "SH" + "H" * 148, "H" * 150, *["0" * 150] * 147])
+    tab = visit(link_of(position))
+    assert tab.view()[2] < 7
+    middles = tab.colours([(0, 1), (1, 1), (2, 5), (0, 9)], (0.5, 0.5))
+    flag, mined, safe, undecided = (ImageColor.getcolor(colour, "L") for colour in middles)
+    assert max(flag, mined) + 40 < safe < undecided - 40
 
 
 def test_a_phone_sees_the_board_and_the_reason_together(visit):

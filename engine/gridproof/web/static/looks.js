@@ -7,7 +7,7 @@ export const LOOKS = settings.looks;
 export const FONT = "system-ui, Helvetica, Arial, sans-serif";
 
 const LEAST_DRAWN = 7; // device pixels. A smaller cell shows only its fill,
-const SPECKS = [LOOKS.F, LOOKS.M, LOOKS.laid]; // but these, the colour of their shape
+const SPECKS = [LOOKS.F, LOOKS.M, LOOKS.laid]; // but these are dark, as a proved mine is
 const LEAST_LINED = 6;
 const ROOM_FOR_PERCENT = 24; // CSS pixels
 const heats = new Map();
@@ -39,7 +39,7 @@ export function draw(context, look, side, left, top) {
   context.save();
   context.translate(left, top);
   if (look.fill) {
-    context.fillStyle = side < LEAST_DRAWN && SPECKS.includes(look) ? look.shapes[0][0] : look.fill;
+    context.fillStyle = side < LEAST_DRAWN && SPECKS.includes(look) ? look.ink : look.fill;
     context.fillRect(0, 0, side, side);
   }
   if (look.fill && side >= LEAST_LINED) {
