@@ -30,15 +30,20 @@ def find_encoding(name: str) -> Encoding:
 
 
 def file_of(name: str) -> Path | None:
-    """The file that a name points to, if it points to one."""
+    """The file that `FILE.py` or `FILE.py:NAME` points to. Any other name has none."""
     path = name if name.endswith(".py") else name.rpartition(":")[0]
     return Path(path) if path.endswith(".py") else None
+
+
+def attribute_of(name: str, default: str) -> str:
+    """The `NAME` of `FILE.py:NAME`, or the default for `FILE.py`."""
+    return default if name.endswith(".py") else name.rpartition(":")[2]
 
 
 @cache
 def _outside(name: str) -> Encoding:
     if path := file_of(name):
-        attribute = _DEFAULT_ATTRIBUTE if name.endswith(".py") else name.rpartition(":")[2]
+        attribute = attribute_of(name, _DEFAULT_ATTRIBUTE)
         found = _loaded(name, lambda: runpy.run_path(str(path)).get(attribute))
         what = f"{attribute} in {path}"
     else:

@@ -10,7 +10,7 @@ from typing import Any
 from gridproof.errors import OptionError, check_choice
 from gridproof.proving.options import Options, resolve
 from gridproof_bench.lab.instances import FAMILIES, LARGEST_SIDE, Boards
-from gridproof_encodings.plugins import file_of
+from gridproof_encodings.plugins import attribute_of, file_of
 
 Table = Mapping[str, Any]
 
@@ -143,7 +143,7 @@ def _named(axis: str, value: Any, varying: Sequence[str]) -> str:
     if axis in _SWITCHES:
         return axis if value else f"no {axis}"
     if axis in ENCODING_AXES and (path := file_of(value)):
-        value = path.stem if value.endswith(".py") else value.rpartition(":")[2]
+        value = attribute_of(value, path.stem)
     several = axis in ENCODING_AXES[1:] and len(set(varying) & set(ENCODING_AXES)) > 1
     return f"{axis.partition('_')[0]} {value}" if several else str(value)
 

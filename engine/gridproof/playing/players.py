@@ -8,6 +8,7 @@ from gridproof.errors import OptionError
 from gridproof.playing.strategies import STRATEGIES, Strategy
 from gridproof.position import Position
 from gridproof.shape import Cell
+from gridproof_encodings.plugins import attribute_of, file_of
 
 Player = Strategy | Callable[[Position], Cell]
 """A function is asked only when nothing is safe, and never for the first click."""
@@ -37,13 +38,13 @@ def own_guess(player: Callable[[Position], Cell], position: Position, unknown: C
 
 @cache
 def _from_file(name: str) -> Player:
-    path, _, attribute = (name, "", "guess") if name.endswith(".py") else name.rpartition(":")
-    if not path.endswith(".py"):
+    path, attribute = file_of(name), attribute_of(name, "guess")
+    if path is None:
         raise OptionError(
             f"unknown strategy {name!r}; choose from {', '.join(STRATEGIES)}, or give a FILE.py"
         )
     try:
-        found = runpy.run_path(path).get(attribute)
+        found = runpy.run_path(str(path)).get(attribute)
     except Exception as error:
         raise OptionError(f"cannot load the strategy {name}: {type(error).__name__}: {error}") from error
     if not (isinstance(found, Strategy) or callable(found)):
