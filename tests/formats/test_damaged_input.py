@@ -37,6 +37,7 @@ SAMPLES = [
     b"index.html?analysis=aeabaaac2bOb",
     "1?\n??".encode("utf-16"),
     RECORDS,
+    b'[{"id": 1, "meta": [], "rows": ["1H"], "mines": 1},\n {"rows": ["XO"]}]',
     gzip.compress(RECORDS, mtime=0),
     npy_bytes(),
 ]

@@ -69,6 +69,29 @@ def test_a_list_of_records_reads_as_their_lines(saved, indent, encoding, count):
     ]
 
 
+@pytest.mark.parametrize(
+    "form", ["```json\n[{}, {}]\n```", "[{}, {},]", "// two\n[\n// first\n{},\n{}\n]", "boards = [{}, {}];"]
+)
+@pytest.mark.parametrize("quote", "\"'")
+def test_a_list_of_records_as_people_paste_it(saved, form, quote):
+    record = RECORD.strip().replace('"', quote)
+    entries = read_positions(saved("a.txt", form.format(record, record)))
+    assert list(entries) == [Entry(f"a.txt:{number}", board=Position(["01F"], 1)) for number in (1, 2)]
+
+
+def test_nothing_in_or_beside_a_list_of_records_is_lost(saved):
+    label = "\N{LEFT DOUBLE QUOTATION MARK}a\N{EN DASH}b"
+    text = json.dumps([{"id": label, "rows": ["1H"]}] * 2, ensure_ascii=False)
+    assert [entry.id for entry in read_positions(saved("a.json", text))] == [label] * 2
+    for more, cause in (
+        ("mines: 1", "belongs to none"),
+        ("1H1", "outside the brackets"),
+        ("[[1]]", "several"),
+    ):
+        (entry,) = read_positions(saved("a.txt", f'[{{"rows": ["1H"]}}, {{"rows": ["1H"]}}]\n{more}'))
+        assert cause in entry.error
+
+
 def test_a_list_of_records_is_no_single_board_and_a_torn_one_is_refused(saved):
     text = json.dumps([{"rows": ["XO"]}, {"rows": ["O"]}])
     assert [entry.board for entry in read_regions(saved("a.json", text))] == [[["X", "O"]], [["O"]]]

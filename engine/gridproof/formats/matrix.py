@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from gridproof.errors import BoardError
@@ -12,7 +13,7 @@ from gridproof.formats.literals import literal_at
 from gridproof.formats.own import POSITION_FORMAT
 from gridproof.formats.prose import POSITION_SYMBOLS, TOTAL_NAME, Line, is_cells, stated_total
 from gridproof.formats.spacing import spacing_of
-from gridproof.formats.text import line_at
+from gridproof.formats.text import line_at, tidy
 from gridproof.shape import cell_name, check_rectangle, counted
 
 _GAP = r"(?:\s++|(?:\#|//)[^\n]*+)*+"
@@ -26,6 +27,7 @@ _START = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_LIST_OF_OBJECTS = re.compile(rf"\[{_GAP}\{{")
 _NEXT_ROW = re.compile(r"[\s,]*+(?=\[)")
 _EXPECTED_OUTPUT = re.compile(r"^[ \t]*Output:", re.MULTILINE)
 _BOARD_KEYS = ("rows", "grid", "board")
@@ -59,6 +61,26 @@ def read(text: str, symbols: str = POSITION_SYMBOLS) -> Table:
         table = _from_object(value) if isinstance(value, dict) else table_of(value)
     table.mines = stated_total(_prose(text, start, end, symbols), table.notes, table.mines)
     return table
+
+
+def listed(text: str) -> list[Any]:
+    """The items of a list of objects. Any other text has none.
+
+    >>> listed("boards = [{'id': 1}, {'id': 2},]"), listed("[[1, -1]]")
+    ([{'id': 1}, {'id': 2}], [])
+    """
+    if _LIST_OF_OBJECTS.match(text.lstrip()):
+        with suppress(ValueError, RecursionError):  # Plain JSON is not tidied, which would change its labels.
+            return list(records.DECODER.decode(text))
+    start = _start(text := tidy(text))
+    if start is None or not _LIST_OF_OBJECTS.match(text, start):
+        return []
+    value, end = literal_at(text, start)
+    if not (isinstance(value, list) and len(value) > 1 and isinstance(value[0], dict)):
+        return []
+    if stated_total(_prose(text, start, end, POSITION_SYMBOLS), []) is not None:
+        raise BoardError('a total outside a list of boards belongs to none; give each its own "mines"')
+    return value
 
 
 def table_of(value: Any) -> Table:

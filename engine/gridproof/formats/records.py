@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import reprlib
 from typing import Any
 
@@ -19,7 +18,6 @@ def _finite(text: str) -> float | str:
 
 # NaN, Infinity and 1e999 stay the text they were, since as numbers they could not be written back as JSON.
 DECODER = json.JSONDecoder(parse_constant=str, parse_float=_finite)
-_LIST_OF_OBJECTS = re.compile(r"\s*+\[\s*+\{")
 
 
 def check_nesting(value: object) -> None:
@@ -61,18 +59,6 @@ def decode_record(line: str) -> dict[str, Any]:
     if line.count("[") + line.count("{") > MAX_NESTING:
         check_nesting(labels_of(record))
     return record
-
-
-def listed(text: str) -> list[str]:
-    """The items of a JSON list of objects, each as a line of JSON Lines. Any other text has none.
-
-    >>> listed('[{"id": 1}, {"id": 2}]'), listed("[[1, -1]]")
-    (['{"id": 1}', '{"id": 2}'], [])
-    """
-    try:
-        return list(map(json.dumps, DECODER.decode(text))) if _LIST_OF_OBJECTS.match(text) else []
-    except (ValueError, RecursionError):  # the reader of matrices names the fault
-        return []
 
 
 def table_of(record: dict[str, Any]) -> Table:

@@ -2,16 +2,16 @@
 
 import gzip
 import io
+import json
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any
 
 from gridproof import limits
 from gridproof.errors import BoardError
-from gridproof.formats import npy, records
+from gridproof.formats import matrix, npy, records
 from gridproof.formats.boards import Kind
 from gridproof.formats.entry import Entry, T, Unread
 from gridproof.formats.text import decode, encoding_of
@@ -87,15 +87,27 @@ def single(content: str | bytes, name: str, kind: Kind[T]) -> Entry[T]:
 
 def _document(content: bytes, name: str, kind: Kind[T]) -> Iterator[Unread[T]]:
     """The records of a JSON list of several, or else the one board."""
-    items: list[str] = []
-    if kind.format in (None, "json") and len(content) <= limits.MAX_CHARACTERS and b"{" in content[:_CHUNK]:
-        with suppress(BoardError):
-            items = records.listed(decode(content))
+    try:
+        items = _listed(content) if kind.format in (None, "json") else []
+    except BoardError as error:
+        yield Unread.of(Entry(name, error=str(error)))
+        return
     if len(items) < 2:
         yield Unread(partial(single, content, name, kind), len(content))
         return
     for number, item in enumerate(items, start=1):
         yield Unread(partial(_record, item, f"{name}:{number}", kind, f"record {number}: "), len(item))
+
+
+def _listed(content: bytes) -> list[str]:
+    """Each item of a list of objects as its line of JSON Lines."""
+    if content.startswith(npy.MAGIC) or b"{" not in content:
+        return []
+    limits.check_length(len(content))
+    try:
+        return list(map(json.dumps, matrix.listed(decode(content))))
+    except RecursionError:
+        raise limits.too_deep() from None
 
 
 def _whole(stream: io.BufferedReader) -> bytes:
