@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gridproof_bench.measure import Failed
 
@@ -19,21 +19,16 @@ _NAMES = "chromium", "chromium-browser", "google-chrome"
 _QUIET = "quic", "background-networking", "component-update", "sync", "gpu"
 
 
-class Served(NamedTuple):
-    address: str
-    process: "subprocess.Popen[str]"
-
-
 @contextmanager
-def served(*options: str) -> Iterator[Served]:
-    """On a free port."""
+def served(*options: str) -> Iterator[str]:
+    """Its address, on a free port."""
     command = [sys.executable, "-m", "gridproof", "serve", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
             if not (address := re.search(r"http://\S+", process.stdout.readline())):
                 raise Failed("gridproof serve did not start")
-            yield Served(address[0], process)
+            yield address[0]
         finally:
             process.kill()
 

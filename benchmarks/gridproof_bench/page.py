@@ -9,7 +9,7 @@ import gridproof
 from gridproof import Position, summaries
 from gridproof.capturing import capture
 from gridproof.formats.addresses import address
-from gridproof.shape import Cell
+from gridproof.shape import Cell, with_marks
 from gridproof_bench.browser import chromium, served
 from gridproof_bench.figures import Figure
 from gridproof_bench.generators.games import expert_positions, game_in_progress
@@ -63,7 +63,7 @@ def page_figures(seed: int, size: int, edits: int) -> Iterator[Figure]:
 
         def visit(link: str) -> None:
             page.goto("about:blank")
-            page.goto(f"{server.address}#{link.strip().partition('#')[2]}")
+            page.goto(f"{server}#{link.strip().partition('#')[2]}")
             page.wait_for_selector(f"{_VIEW}[aria-busy=false]")
 
         def edit(puzzle: Puzzle, right: bool) -> float:
@@ -91,16 +91,16 @@ def _figures(name: str, times: Sequence[float], target: int | None = None) -> It
 
 def _edit_position(page: "Page", puzzle: Puzzle, rng: Random, right: bool) -> float:
     """Type a flag and take it back, to set off the later requests; then time a clue, true or at random."""
-    rows = list(map(list, puzzle.rows))
-    hidden = [cell for cell in cells_with(puzzle.rows, "H") if cell not in puzzle.layout]
+    rows = puzzle.rows
+    hidden = [cell for cell in cells_with(rows, "H") if cell not in puzzle.layout]
     around = {cell: neighbours(cell, len(rows), len(rows[0])) for cell in hidden}
     cell = rng.choice([each for each in hidden if any(rows[r][c] != "H" for r, c in around[each])] or hidden)
     clue = str(len(puzzle.layout.intersection(around[cell])) if right else rng.randrange(9))
     _timed(page, cell, "f")
     _timed(page, None, "Control+z")
-    rows[cell[0]][cell[1]] = clue
+    edited = Position(with_marks(rows, {cell: clue}), len(puzzle.layout))
     try:
-        expected = summaries.tally(gridproof.prove(Position(map("".join, rows), len(puzzle.layout))))
+        expected = summaries.tally(gridproof.prove(edited))
     except gridproof.Inconsistent:
         expected = summaries.NO_LAYOUT
     page.wait_for_timeout(rng.randrange(_MOST_PAUSE_MS))

@@ -41,6 +41,11 @@ class OptionError(ValueError):
     """An option has an unknown value, or options were combined that cannot work together."""
 
 
+def in_the_way(path: str) -> OptionError:
+    """The error for a file that would be replaced unasked."""
+    return OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+
+
 class ClusterError(ConnectionError):
     """A Dask cluster cannot be reached or used."""
 

@@ -2,7 +2,6 @@
 
 import json
 import signal
-import subprocess
 import sys
 import time
 from dataclasses import replace
@@ -18,6 +17,7 @@ from gridproof_bench.contenders import PLAIN_FILL, PROVE, Contender
 from gridproof_bench.limit import grade_cost
 from gridproof_bench.measure import TimedOut, measure
 from gridproof_bench.puzzle import Puzzle
+from interrupting import interruptible
 
 LIMIT = "limit --size 15 --limit-ms 600000"
 PEERS = "peers --size 8 --positions 3 --rounds 1"
@@ -164,12 +164,8 @@ def test_a_wrong_call_exits_with_2(command):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 def test_ctrl_c_exits_with_130():
-    script = (
-        "import signal; from gridproof_bench.cli import main; "
-        "signal.signal(signal.SIGINT, signal.default_int_handler); main()"
-    )
-    command = [sys.executable, "-c", script, "limit", "--size", "60", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    script = "from gridproof_bench.cli import main; main()"
+    with interruptible([sys.executable, "-c", script, "limit", "--size", "60", "--json"]) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=60)

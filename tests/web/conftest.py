@@ -6,8 +6,8 @@ from gridproof_bench import browser as browsers
 
 @pytest.fixture(scope="session")
 def server():
-    with browsers.served() as served:
-        yield served.address
+    with browsers.served() as address:
+        yield address
 
 
 @pytest.fixture(scope="module")  # not for the session: Playwright's event loop would be in other tests' way

@@ -239,7 +239,7 @@ def test_a_phone_sees_the_board_and_the_reason_together(visit):
 @pytest.mark.slow
 def test_out_of_time_gives_estimates_and_a_stopped_server_says_so(visit):
     with served("--time-limit", "1e-9") as hurried:
-        tab = visit(link_of(EXPERT), at=hurried.address)
+        tab = visit(link_of(EXPERT), at=hurried)
         tab.says("so the probabilities are estimates")
         tab.says("estimated chance", "legend")
     tab.keys("h").says("Is gridproof serve still running?", "alert")

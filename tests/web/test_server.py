@@ -141,7 +141,7 @@ def test_any_field_of_any_kind_gives_an_answer_or_a_refusal(data):
 
 @pytest.mark.slow
 def test_long_solves_block_nobody_and_end_with_their_request(hard):
-    with served("--time-limit", "3600") as (address, _):
+    with served("--time-limit", "3600") as address:
         for _ in range(2):  # more in all than there are workers
             with ExitStack() as stack:
                 waiting = [stack.enter_context(begin(address, "/api/analyze", hard)).sock for _ in range(3)]
@@ -152,7 +152,7 @@ def test_long_solves_block_nobody_and_end_with_their_request(hard):
 
 @pytest.mark.slow
 def test_time_is_limited(hard):
-    with served("--time-limit", "0.05") as (address, _):
+    with served("--time-limit", "0.05") as address:
         stalled = begin(address, "/api/analyze", b"{", JSON | {"Content-Length": "2"})
         endless = {"action": "start", "board": "300x300x60000", "no_guess": True}
         game = ask(address, "/api/play", endless)[1]["game"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from gridproof.errors import OptionError
+from gridproof.errors import OptionError, in_the_way
 from gridproof.outcomes import Outcome
 from gridproof.pictures.drawing import suffix_of
 from gridproof.pictures.scenes import picture
@@ -55,5 +55,5 @@ class Gallery:
         if os.path.isdir(path):
             raise OptionError(f"{path} is a folder; name a file for the picture")
         if not self._replace and os.path.isfile(path) and os.path.getsize(path):
-            raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+            raise in_the_way(path)
         return path

@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from typing import Any
 
-from gridproof.errors import OptionError
+from gridproof.errors import OptionError, in_the_way
 from gridproof.records import Record
 
 _FIRST = ("board", "id", "status", "height", "width")
@@ -63,7 +63,7 @@ class Table:
             if os.path.isfile(path) and os.path.getsize(path) and not overwrite:
                 with open(path, encoding="utf-8-sig", errors="replace") as earlier:
                     if not (resume and earlier.readline(1000).strip() == ",".join(header)):
-                        raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+                        raise in_the_way(path)
                 self._replaces_own = True
             # With a byte-order mark, Excel reads the file as UTF-8.
             self._file = open(self._draft or path, "w", encoding="utf-8-sig", newline="")  # noqa: SIM115

@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any
 
 from gridproof.batch.batch import Answer, Batch
-from gridproof.errors import BoardError, OptionError
+from gridproof.errors import BoardError, OptionError, in_the_way
 from gridproof.formats import Entry, read_positions
 from gridproof.position import Position
 from gridproof.shape import counted
@@ -109,7 +109,7 @@ def print_each(
 def check_free(path: str | None, overwrite: bool) -> None:
     """Refuse to replace a file unasked."""
     if path and os.path.isfile(path) and not overwrite:
-        raise OptionError(f"{path} exists. Name another file, or replace it by --overwrite")
+        raise in_the_way(path)
 
 
 def tell(text: str) -> None:

@@ -38,3 +38,8 @@ Item = Tile | Text | Line
 
 BASELINE = 0.36
 """How far below `y` a text stands, as a share of its size."""
+
+
+def label_of(look: Look) -> Text:
+    """The text of a look, in its cell that is 100 wide."""
+    return Text(50, 50, look.text, look.size, look.ink, len(look.text) == 1, "middle")

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from gridproof.pictures.items import BASELINE, LEAST_LINED, Item, Text, Tile
+from gridproof.pictures.items import BASELINE, LEAST_LINED, Item, Text, Tile, label_of
 from gridproof.pictures.looks import GRID, PAPER, Look
 
 _LEGIBLE = 18  # pixels a cell
@@ -46,7 +46,7 @@ def _sprite(look: Look, side: int) -> Image.Image:
     for colour, points in look.shapes:
         draw.polygon([(x * unit, y * unit) for x, y in points], colour)
     if look.text:
-        _write(draw, Text(50, 50, look.text, look.size, look.ink, len(look.text) == 1, "middle"), unit)
+        _write(draw, label_of(look), unit)
     return image.reduce(_FINER).convert("RGB" if look.fill else "RGBA")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from html import escape
 
-from gridproof.pictures.items import BASELINE, LEAST_LINED, Item, Line, Text, Tile
+from gridproof.pictures.items import BASELINE, LEAST_LINED, Item, Line, Text, Tile, label_of
 from gridproof.pictures.looks import GRID, PAPER, Look, Point
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
@@ -43,7 +43,7 @@ def _look(look: Look, side: int) -> str:
         parts.append(f'<rect width="{side}" height="{side}" fill="{look.fill}"{line}/>')
     inner = [f'<polygon points="{_points(points)}" fill="{colour}"/>' for colour, points in look.shapes]
     if look.text:
-        inner.append(_text(Text(50, 50, look.text, look.size, look.ink, len(look.text) == 1, "middle")))
+        inner.append(_text(label_of(look)))
     if inner:
         parts.append(f'<g transform="scale({side / 100:g})">{"".join(inner)}</g>')
     return "".join(parts)

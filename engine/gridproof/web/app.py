@@ -96,6 +96,7 @@ def _settings() -> dict[str, Any]:
         "presets": PRESETS,
         "heat": looks.HEAT,
         "grid": looks.GRID,
+        "accent": looks.ACCENT,
         "formats": {"position": FORMATS, "regions": REGION_FORMATS},
         "most_cells": MOST_CELLS,
         "most_bytes": MOST_BYTES,

@@ -13,6 +13,11 @@ const ALSO = { " ": "H", "?": "H", ".": "H", "#": "H", _: "H", X: "H", "*": "F",
 
 const hidden = (width, height, mines) => ({ width, height, cells: "H".repeat(width * height), mines });
 
+function presetEntry([name, size]) {
+  const [width, height, mines] = size.split("x").map(Number);
+  return [`${name[0].toUpperCase()}${name.slice(1)}, ${width}x${height}`, () => hidden(width, height, mines)];
+}
+
 export class Analyse extends Editor {
   #explaining = new Latest();
   #advising = new Latest();
@@ -41,9 +46,7 @@ export class Analyse extends Editor {
       ],
       fresh: {
         "Empty, same size": ({ width, height, mines }) => hidden(width, height, mines),
-        "Beginner, 9x9": () => hidden(9, 9, 10),
-        "Intermediate, 16x16": () => hidden(16, 16, 40),
-        "Expert, 30x16": () => hidden(30, 16, 99),
+        ...Object.fromEntries(Object.entries(settings.presets).map(presetEntry)),
         "The 5x5 example": () => EXAMPLE,
       },
       downloads: {

@@ -7,7 +7,6 @@ import { clamp, RULER } from "./camera.js";
 import { draw, FONT, LOOKS } from "./looks.js";
 
 const LEAST_FRAMED = 10;
-const PATH = "#0b57d0";
 
 const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
@@ -127,7 +126,7 @@ export class Painter {
     context.lineCap = context.lineJoin = "round";
     for (const [colour, thickness] of [
       ["#fff", bold ? width + 3 : 0],
-      [PATH, width],
+      [settings.accent, width],
     ]) {
       Object.assign(context, { strokeStyle: colour, lineWidth: thickness });
       if (thickness) context.stroke(line);
