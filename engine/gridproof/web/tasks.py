@@ -1,5 +1,6 @@
 """A request as a task for a worker, which parses it and encodes the reply too, to keep the server free."""
 
+import gc
 import json
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -50,3 +51,5 @@ def warm_up() -> None:
     """Finish the imports before anyone waits for them."""
     for route, body in (("analyze", b'{"rows": ["1H", "HH"], "mines": 1}'), ("regions", b'{"rows": ["XO"]}')):
         answer(route, body, {}, 60)
+    gc.collect()
+    gc.freeze()  # or a full collection walks all the modules, in the middle of an answer
