@@ -211,8 +211,7 @@ def test_python_gets_the_board_and_a_warning_of_any_doubt(tmp_path):
     assert gridproof.load(tmp_path / "a.png.gz").mines is None
     with pytest.warns(UserWarning, match=r"misread at \(0,3\)"):
         gridproof.load(tmp_path / "b.png")
-    with pytest.warns(UserWarning, match=r"b.png: .* \(0,3\)"):
-        assert len(list(gridproof.prove_many(tmp_path))) == 3
+    assert sum("unclear at (0,3)" in " ".join(each.notes) for each in gridproof.prove_many(tmp_path)) == 1
 
 
 @pytest.mark.parametrize("job", ["prove", "analyze", "explain", "grade --move 4,7"])
@@ -221,7 +220,7 @@ def test_the_terminal_shows_the_board_as_read_and_names_the_doubt(gridproof_comm
     run = gridproof_command(f"{job} a.png --mines 12")
     assert "as read from the picture" in run.out
     assert "!H" in run.out
-    assert "the picture may be misread at (0,3)" in " ".join(run.out.split())
+    assert "the picture is unclear at (0,3)" in " ".join(run.out.split())
     assert gridproof_command(f"{job} a.png --mines 12 --json").records[0]["doubtful"] == [[0, 3]]
 
 
@@ -231,7 +230,7 @@ def test_a_table_names_the_doubt_and_a_missing_total_is_only_suggested(gridproof
     assert record["mines"] is None
     assert any("beginner game has 10 mines" in note for note in record["notes"])
     [row] = csv.DictReader(Path("a.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert "misread at (0,3)" in row["message"]
+    assert "unclear at (0,3)" in row["message"]
 
 
 def test_the_network_equals_a_plain_convolution():

@@ -18,9 +18,9 @@ _BOARDS = (9, 9), (16, 16), (16, 30)
 
 def outcome(entry: Entry[Position], rows: list[str]) -> str:
     """`exact`, `refused`, `said` if each misread cell is listed as doubtful, or else `silent`."""
-    if entry.board is None:
+    if entry.board is None or entry.board.sight is None:
         return "refused"
-    read = entry.board.rows
+    read = entry.board.sight.seen
     if list(map(len, read)) != list(map(len, rows)):
         return "silent"
     wrong = {(y, x) for y, row in enumerate(rows) for x, mark in enumerate(row) if read[y][x] != mark}

@@ -1,8 +1,7 @@
 """Batches from Python, as iterators."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -16,7 +15,6 @@ from gridproof.core.system import System
 from gridproof.formats import Entry
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.entry import Unread
-from gridproof.formats.screenshots.notes import warn_of
 from gridproof.formats.sources import unread
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.verdicts import Verdicts, prove_with
@@ -25,16 +23,12 @@ from gridproof.render.outcome import attempt
 from gridproof.support.deadlines import Stop
 from gridproof.support.errors import Conflict, check_choice
 from gridproof.support.labels import Labelled
-from gridproof.support.rectangles import Cell
 from gridproof.support.workers.runner import Work, Workers
 
 if TYPE_CHECKING:
     from gridproof.minesweeper.analysis import Analysis
 
 Source = str | os.PathLike[str]
-
-_Answer = tuple[Any, tuple[Cell, ...] | None]
-"""A result, and the doubtful cells of the picture that it rests on."""
 
 
 @dataclass(frozen=True)
@@ -123,14 +117,7 @@ def _many(
         unread(os.fspath(boards), kind) if isinstance(boards, str | os.PathLike) else map(_wrapped, boards)
     )
     work = Work(partial(_answer, job), _lost, lambda item: item.size, patience(limit))
-    return _results(workers.run(work, items))
-
-
-def _results(answers: Generator[_Answer, None, None]) -> Iterator[Any]:
-    with closing(answers):
-        for result, doubtful in answers:
-            warn_of(doubtful, result.id)
-            yield result
+    return workers.run(work, items)
 
 
 def _wrapped(item: Any) -> Unread[Any]:
@@ -144,16 +131,16 @@ def _wrapped(item: Any) -> Unread[Any]:
         return Unread.of(entry)
 
 
-def _answer(job: Callable[[Any], Any], item: Unread[Any]) -> _Answer:
+def _answer(job: Callable[[Any], Any], item: Unread[Any]) -> Any:
     entry = item.read()
     outcome = attempt(entry, job)
     result = outcome.result
     if result is None:
         status: Any = outcome.status
         result = Failure(status, str(outcome.message), outcome.conflict, outcome.stop)
-    return replace(result, id=entry.id, meta=entry.meta), entry.doubtful
+    return replace(result, id=entry.id, meta=entry.meta, notes=entry.notes)
 
 
-def _lost(item: Unread[Any], reason: str) -> _Answer:
+def _lost(item: Unread[Any], reason: str) -> Any:
     entry = item.read()
-    return Failure("error", reason, stop=Stop.FAULT, id=entry.id, meta=entry.meta), None
+    return Failure("error", reason, stop=Stop.FAULT, id=entry.id, meta=entry.meta, notes=entry.notes)

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from gridproof.formats.screenshots.notes import doubt
 from gridproof.render.records import Record
 from gridproof.support.files import writing_to
 
@@ -28,8 +27,7 @@ def row_of(record: Record, job: str) -> list[Any]:
     values, rows = dict(record), record.get("rows")
     if rows is not None:
         values |= {"height": len(rows), "width": len(rows[0]) if rows else 0}
-    if record.get("doubtful"):
-        values["message"] = "; ".join(filter(None, [record.get("message"), doubt(record["doubtful"])]))
+    values["message"] = "; ".join(filter(None, [record.get("message"), *record.get("notes", ())]))
     if record.get("verdicts"):
         marks = "".join(record["verdicts"])
         values |= dict(zip(_VERDICTS[1:5], map(marks.count, "SM?~"), strict=True))

@@ -33,7 +33,7 @@ class Run:
             return {name: choices.pop(name) for name in names if name in choices}
 
         self._inputs = choices.pop("inputs")
-        self._kind = kind(**take("mines", "format", "symbols"))
+        self._kind = kind(**take(*options.READING))
         self._files = Files(**take("output", "csv", "certificates", "picture", "view", "resume", "overwrite"))
         self._workers = options.chosen_workers(choices)
         self._output = Output(choices.pop("as_json"), self._files.view, quiet=bool(self._files.output))
@@ -207,7 +207,7 @@ def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
 @options.encodings
 def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choices: Any) -> int:
     """Print a position's formula, with the cell of each variable in its comments."""
-    reading = {name: choices.pop(name) for name in ("mines", "format", "symbols")}
+    reading = {name: choices.pop(name) for name in options.READING}
     check_free(output, replace=overwrite)
     return print_each(
         inputs, reading, lambda entry, board: exporting.export(board, **choices).text, output=output

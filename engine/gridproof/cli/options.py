@@ -11,6 +11,7 @@ from gridproof.core.proving import options as known
 from gridproof.core.proving.solvers import SOLVERS
 from gridproof.formats import FORMATS, REGION_FORMATS
 from gridproof.render.window import Window
+from gridproof.support.rectangles import Cell
 from gridproof.support.workers.runner import Workers
 from gridproof_encodings import ENCODINGS
 
@@ -50,7 +51,15 @@ def _total(_: click.Context, __: click.Parameter, mines: int | None) -> int | No
     return mines
 
 
-def parse_cell(text: str) -> tuple[int, int]:
+def _confirmed(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[Cell, str | None]:
+    pairs = [text.partition("=") for text in given]
+    try:
+        return {parse_cell(cell): value.strip() if sign else None for cell, sign, value in pairs}
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def parse_cell(text: str) -> Cell:
     """
     >>> parse_cell("(3, 14)")
     (3, 14)
@@ -72,7 +81,19 @@ position_input = group(
         help="The total of mines, flagged ones included. It overrides the input's.",
     ),
     click.option("--symbols", metavar="PAIRS", help="What a grid's own symbols mean, such as 'u=H @=F .=0'."),
+    click.option("--field", metavar="NAME", help="The field of a JSON record that holds the board."),
+    click.option(
+        "--confirm",
+        multiple=True,
+        callback=_confirmed,
+        metavar="ROW,COLUMN[=VALUE]",
+        help="A doubtful cell of a picture is as it was seen, or shows this: 0 to 8, H or F. Repeatable.",
+    ),
+    click.option("--whole", is_flag=True, help="A picture holds the whole board, so no edge of it is open."),
 )
+
+READING = "mines", "format", "symbols", "field", "confirm", "whole"
+"""The options of `position_input` that say how to read."""
 
 workers = group(
     click.option("--jobs", type=int, metavar="N", help="Use this many worker processes."),

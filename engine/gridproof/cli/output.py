@@ -11,7 +11,9 @@ from time import monotonic
 from typing import Any
 
 from gridproof.batch.batch import Answer, Batch
-from gridproof.formats import Entry, read_positions
+from gridproof.formats import Entry
+from gridproof.formats.boards import Positions
+from gridproof.formats.sources import unread
 from gridproof.minesweeper.position import Position
 from gridproof.render import summaries
 from gridproof.render.outcome import Outcome
@@ -106,7 +108,8 @@ def print_each(
     output: str | None = None,
 ) -> int:
     """Print a text for the one position or for `several`, and return the exit status."""
-    entries = (entry for source in sources for entry in read_positions(source, **reading))
+    kind = Positions(**reading)
+    entries = (item.read() for source in sources for item in unread(source, kind))
     first = list(islice(entries, 2))
     if len(first) > 1 and not several:
         raise OptionError("this format holds one board, and the input has several")

@@ -16,7 +16,7 @@ from gridproof.formats.symbols import DIALECTS, Symbols, named_dialect, spelling
 from gridproof.formats.text import decode, tidy
 from gridproof.minesweeper.position import Position, checked_total
 from gridproof.support.errors import BoardError
-from gridproof.support.rectangles import cell_name, check_rectangle
+from gridproof.support.rectangles import Cell, cell_name, check_rectangle
 
 
 class Kind(ABC, Generic[T]):
@@ -45,11 +45,18 @@ class Positions(Kind[Position]):
     """Minesweeper positions."""
 
     def __init__(
-        self, mines: int | None = None, format: str | None = None, symbols: str | None = None
+        self,
+        mines: int | None = None,
+        format: str | None = None,
+        symbols: str | None = None,
+        field: str | None = None,
+        confirm: Mapping[Cell, str | int | None] | None = None,
+        whole: bool = False,
     ) -> None:
         registry.check_format(format, registry.FORMATS)
         self.format = format
-        self._mines = mines
+        self.field = field
+        self._mines, self._confirm, self._whole = mines, confirm or {}, whole
         self._dialect = DIALECTS.get(format or "") if symbols is None else named_dialect(symbols)
 
     def table(self, content: str | bytes) -> Table:
@@ -77,9 +84,11 @@ class Positions(Kind[Position]):
         apply_masks(table)
         if table.fixed:
             position = self._position(cast("list[str]", table.rows), table)
-            if table.doubtful is not None:
-                table.notes += notes_on(position, table.doubtful)
-            return Entry(id, meta, position, None, tuple(table.notes), None, table.doubtful, table.box)
+            if table.sight:
+                total = position.mines
+                position = Position.from_sight(table.sight.confirmed(self._confirm, self._whole), total)
+                table.notes += notes_on(position, total)
+            return Entry(id, meta, position, None, tuple(table.notes))
         symbols = Symbols(table)
         meanings = self._dialect.meanings if self._dialect else symbols.guess()
         position = self._position(symbols.rows(meanings), table)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from gridproof.minesweeper.sight import Sight
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell
 
@@ -16,7 +17,6 @@ class Entry(Generic[T]):
     """One board of a source, or the reason why it could not be read.
 
     `id` and `meta` are JSON values. `notes` say which reading was taken where there was a choice.
-    `doubtful` lists the cells whose reading is unsure. It is None unless the board comes from a picture.
     """
 
     id: Any
@@ -26,9 +26,12 @@ class Entry(Generic[T]):
     notes: tuple[str, ...] = ()
     _readings: Callable[[], Iterator[tuple[str, T]]] | None = field(default=None, repr=False, compare=False)
     """If its symbols were guessed: the board as read and in other readings, each after its `symbols`."""
-    doubtful: tuple[Cell, ...] | None = None
-    _box: tuple[int, int, int, int] | None = field(default=None, repr=False, compare=False)
-    """Where a picture has its board: left, top, right and bottom, in pixels."""
+
+    @property
+    def doubtful(self) -> tuple[Cell, ...] | None:
+        """The cells whose reading is unsure. None unless the board comes from a picture."""
+        sight: Sight | None = getattr(self.board, "sight", None)
+        return sight and sight.doubtful
 
 
 class Unread(NamedTuple, Generic[T]):
@@ -52,7 +55,7 @@ class Table:
 
     A row is a string of one-character cells or a list of longer ones. `fixed` says that the cells are in the
     engine's own alphabet already; `lines` gives each row's line; `labels` holds any `id` and `meta`.
-    `fields` are those that stand beside the board in an object. `doubtful` and `box` are a picture's.
+    `fields` are those that stand beside the board in an object. `sight` is what a picture showed.
     """
 
     rows: Sequence[Sequence[str]]
@@ -62,8 +65,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     labels: dict[str, Any] = field(default_factory=dict)
     fields: Mapping[str, Any] | None = None
-    doubtful: tuple[Cell, ...] | None = None
-    box: tuple[int, int, int, int] | None = None
+    sight: Sight | None = None
 
 
 def several_boards(evidence: str) -> BoardError:

@@ -29,5 +29,5 @@ class Moves(Positions):
             raise BoardError('there is no move: give the record a "move": [ROW, COLUMN], or give --move')
         assert entry.board
         tried = Tried(entry.board.rows, entry.board.mines)
-        object.__setattr__(tried, "move", move)
+        vars(tried).update(sight=entry.board.sight, move=move)
         return replace(entry, board=tried)

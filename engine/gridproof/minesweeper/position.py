@@ -2,13 +2,14 @@
 
 import reprlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gridproof.core.marking import Marking
 from gridproof.core.proving.options import FLAG_MODES
 from gridproof.core.system import System, system_of
 from gridproof.minesweeper.sheet import Sheet
+from gridproof.minesweeper.sight import Sight
 from gridproof.support.errors import BoardError, check_choice, whole_number
 from gridproof.support.limits import check_size
 from gridproof.support.notebooks import Drawable
@@ -32,6 +33,8 @@ class Position(Drawable):
 
     rows: tuple[str, ...]
     mines: int | None
+    sight: Sight | None = field(default=None, repr=False, compare=False)
+    """If it was read from a picture, what that showed. The rows hold only what is beyond doubt."""
 
     def __init__(self, rows: Iterable[str], mines: int | None = None) -> None:
         object.__setattr__(self, "rows", _checked_rows(rows))
@@ -41,6 +44,13 @@ class Position(Drawable):
     def from_rows(cls, rows: Iterable[str], mines: int | None = None) -> "Position":
         """A position from one string a row. Raises `BoardError` for anything outside the alphabet."""
         return cls(rows, mines)
+
+    @classmethod
+    def from_sight(cls, sight: Sight, mines: int | None = None) -> "Position":
+        """What is sure of a picture. The total is that of the whole board, so an open edge leaves it out."""
+        position = cls(sight.rows(), None if sight.open_edges else mines)
+        object.__setattr__(position, "sight", sight)
+        return position
 
     @classmethod
     def from_array(

@@ -161,8 +161,10 @@ def capture_fields(outcome: Outcome[list[list[str]], Capture]) -> Record:
 def _position_fields(outcome: Outcome[Position, Any]) -> Record:
     position = outcome.entry.board
     record: Record = {"rows": position and position.rows, "mines": position and position.mines}
-    if outcome.entry.doubtful is not None:
-        record["doubtful"] = outcome.entry.doubtful
+    if position and (sight := position.sight):
+        record |= {"doubtful": sight.doubtful, "open_edges": sight.open_edges}
+        if sight.seen != position.rows:
+            record["seen"] = sight.seen
     if outcome.conflict:
         record["conflict"] = _conflict(outcome.conflict)
     return record

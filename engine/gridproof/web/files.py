@@ -75,7 +75,7 @@ def _board(content: bytes, name: str, kind: str, place: int, query: Mapping[str,
     if entry.doubtful is not None:
         # The page words the doubt itself, as it changes with each correction.
         notes = [note for note in entry.notes if note != doubt(entry.doubtful)]
-        record |= {"doubtful": entry.doubtful, "box": entry._box, "notes": notes}
+        record |= {"doubtful": entry.doubtful, "box": board.sight.box, "notes": notes}
     return record | {"status": "ok", "rows": rows, "mines": mines}
 
 

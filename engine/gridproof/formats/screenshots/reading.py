@@ -11,6 +11,7 @@ from gridproof.formats.screenshots.lattice import Edges
 from gridproof.formats.screenshots.marks import MOST_DOUBTFUL, marks
 from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN, MINE, Array
 from gridproof.formats.screenshots.survey import Area, Survey
+from gridproof.minesweeper.sight import Sight
 from gridproof.support.errors import BoardError
 
 _LEAST_PIXELS = 27
@@ -40,12 +41,12 @@ def read(content: bytes) -> Table:
         )
         raise BoardError(f"{found}, but cannot be sure of {doubtful.sum():,} of its cells{over}. {_ADVICE}")
     left, top, right, bottom = map(round, survey.box(area))
-    return Table(
-        ["".join(row) for row in characters],
-        fixed=True,
+    sight = Sight(
+        tuple("".join(row) for row in characters),
         doubtful=tuple((row, column) for row, column in np.argwhere(doubtful).tolist()),
         box=(max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)),
     )
+    return Table(sight.seen, fixed=True, sight=sight)
 
 
 def _board(image: Image.Image) -> tuple[Survey, Area]:
