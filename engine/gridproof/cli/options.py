@@ -145,7 +145,7 @@ picture = click.option(
     help="Also draw the result, as .svg or .png. For several boards, {n} in the name stands for 1, 2, ...",
 )
 
-flags = _choice("--flags", known.FLAG_MODES, "Take flags as mines, or as hidden cells to be checked.")
+flags = _choice("--flags", known.FLAG_MODES, "Take flags as hidden cells, and test them; or as mines.")
 
 reasoning = group(
     flags,
@@ -188,9 +188,7 @@ encodings = group(
     click.option(
         "--total-encoding",
         metavar="NAME",
-        help="Of the total alone.  [default: {lazy}; for a full count, {full}]".format_map(
-            known.DEFAULT_TOTAL_ENCODINGS
-        ),
+        help=f"Of the total alone.  [default: {known.DEFAULT_TOTAL_ENCODING}]",
     ),
     click.option(
         "--order",

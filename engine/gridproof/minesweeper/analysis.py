@@ -52,9 +52,10 @@ class Analysis(Labelled, Drawable):
 
     @cached_property
     def first_reasons(self) -> Reasons:
-        """The last few steps to the first safe cell or, if none is safe, the first few to mines."""
+        """The last few steps to the first safe cell or, if none is safe, the first few to unflagged mines."""
         with self._time.running() as deadline:
-            return first_steps(self.verdicts, _FEW, deadline.part(_REASONS_SHARE))
+            flagged = self.verdicts.flags.proved if self.verdicts.flags else ()
+            return first_steps(self.verdicts, _FEW, deadline.part(_REASONS_SHARE), marked=flagged)
 
     @cached_property
     def guess(self) -> Guess | None:

@@ -49,12 +49,12 @@ def checked_codes(hidden: Any, flag: Any) -> tuple[int, int]:
     return operator.index(hidden), operator.index(flag)
 
 
-def marks_of(array: NDArray[Any], hidden: int, flag: int) -> NDArray[np.uint8]:
+def marks_of(array: NDArray[Any], hidden: int, flag: int, flag_mark: str = "F") -> NDArray[np.uint8]:
     """The character of each cell in a position's rows, or 0 for a value that means nothing."""
     marks = array.astype(np.uint8, order="C")
     marks += ord("0")
     marks *= ((array >= 0) & (array <= 8)).view(np.uint8)
-    for code, mark in (hidden, "H"), (flag, "F"):
+    for code, mark in (hidden, "H"), (flag, flag_mark):
         marks += (array == code).view(np.uint8) * np.uint8(ord(mark))
     return marks
 

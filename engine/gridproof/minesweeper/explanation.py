@@ -1,6 +1,6 @@
 """`explain`, and the explanation of a position."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
 from gridproof.core.jobs.chances import PROVING_SHARE
@@ -19,6 +19,7 @@ _GIVEN = {
     "M": "is given as a mine",
     "S": "is given as safe",
 }
+_FLAGGED = {"M": " So its flag is right.", "S": " So its flag is wrong.", "?": " Its flag is only a guess."}
 
 
 @dataclass(frozen=True)
@@ -71,4 +72,8 @@ def explain_with(
     if cell is not None and verdicts.rows[cell[0]][cell[1]] in "F.":
         given = _GIVEN.get(position.rows[cell[0]][cell[1]], "is already open")
         return Explanation(verdicts, cell, text=f"{cell} {given}.")
-    return explained(Explanation(verdicts, cell), counting, deadline)
+    result = explained(Explanation(verdicts, cell), counting, deadline)
+    if cell is None or result.text is None:
+        return result
+    flagged = position.rows[cell[0]][cell[1]] == "F" and _FLAGGED.get(verdicts.rows[cell[0]][cell[1]])
+    return replace(result, text=verdicts._qualified(result.text + (flagged or "")))

@@ -5,6 +5,7 @@ from typing import Any
 from gridproof.core.jobs.exporting import EXPORTS, Export, problem_of
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.system import System
+from gridproof.minesweeper.caveats import caveats
 from gridproof.minesweeper.position import Position, marking_of
 from gridproof.support.arguments import argument
 from gridproof.support.errors import OptionError, check_choice
@@ -17,7 +18,7 @@ def export(
     *,
     cell: Any = None,
     assume: str = "mine",
-    flags: str = "trust",
+    flags: str = "check",
     encoding: str | None = None,
     clue_encoding: str | None = None,
     total_encoding: str | None = None,
@@ -33,12 +34,15 @@ def export(
     """
     check_choice("assume", assume, ("mine", "safe"))
     options = export_options(to, flags, encoding, clue_encoding, total_encoding, order)
-    return problem_of(marking_of(position, flags), cell, assume == "mine", options).written(to, options)
+    problem = problem_of(marking_of(position, flags), cell, assume == "mine", options)
+    if isinstance(position, Position):
+        problem.notes[1:1] = caveats(position, flags)
+    return problem.written(to, options)
 
 
 def export_options(
     to: str,
-    flags: str = "trust",
+    flags: str = "check",
     encoding: str | None = None,
     clue_encoding: str | None = None,
     total_encoding: str | None = None,

@@ -29,7 +29,7 @@ class MinesFinder(Drawable):
     """Finds the mines of a game of any size, with `num_mines` mines in all.
 
     A cell of `grid` is `0` if it is unopened, a clue `1` to `8`, `"M"` for a mine or `"F"` for a flag, which
-    is trusted. An opened cell with no mine near it is `"."` or, in an array of integers, `OPEN_ZERO`.
+    may be wrong. An opened cell with no mine near it is `"."` or, in an array of integers, `OPEN_ZERO`.
 
     >>> finder = MinesFinder([[1, 0, 1, 0]], num_mines=1)
     >>> finder.flag_mines(), finder.reveal_cells()

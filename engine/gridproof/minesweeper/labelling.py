@@ -7,7 +7,7 @@ go to the full engine in the caller's thread, where Ctrl-C reaches them.
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -30,6 +30,7 @@ _BLOCK_CELLS = 250_000  # a block takes a few milliseconds
 _MOST_THREADS = 1024
 _NO_TOTALS = np.empty(0, np.intc)
 _VERDICT_CODES = bytes.maketrans(b"SMF?~.", bytes([0, 1, 1, 2, 3, 255]))
+_EXACT_ONLY = replace(resolve_counting(), estimate=None)
 _NEXT_TO_0, _NEXT_TO_1 = np.finfo(np.float32).tiny, 1 - np.finfo(np.float32).epsneg
 
 
@@ -44,11 +45,11 @@ class Labels(NamedTuple):
     """What is known of each cell of N boards with H rows and W columns."""
 
     verdicts: NDArray[np.int8]
-    """N x H x W: 0 safe, 1 a mine or a flag, 2 undecided, 3 unresolved, -1 open."""
+    """N x H x W: 0 safe, 1 a mine or a trusted flag, 2 undecided, 3 unresolved, -1 open."""
     probabilities: NDArray[np.float32]
-    """N x H x W: the chance of a mine, which is 0 or 1 only where that is proved. NaN on open cells."""
+    """N x H x W: the exact chance of a mine, which is 0 or 1 only where that is proved. Otherwise NaN."""
     status: NDArray[np.uint8]
-    """N: 0 ok, 1 partial (its chances are estimates), 2 inconsistent, 3 error."""
+    """N: 0 ok, 1 partial (a limit ran out), 2 inconsistent, 3 error."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,13 @@ class Labelling:
 
     hidden: int
     flag: int
+    flags: str
     threads: int | None
     time_limit: float | None
 
     def __post_init__(self) -> None:
         checked_codes(self.hidden, self.flag)
-        resolve(time_limit=self.time_limit)
+        resolve(self.flags, time_limit=self.time_limit)
         if self.threads is not None and self.threads not in range(1, _MOST_THREADS + 1):
             raise OptionError(
                 f"{argument('threads')} must be a number from 1 to {_MOST_THREADS:,}, not {self.threads!r}"
@@ -100,16 +102,17 @@ class Labelling:
         """A board that is handed back gets the status `PARTIAL`, and its cells are unresolved."""
         labeller = borrow(boards.shape[1], boards.shape[2], any_size=True)
         assert labeller
-        cells, mines = marks_of(boards, self.hidden, self.flag), _NO_TOTALS if totals is None else totals
+        cells = marks_of(boards, self.hidden, self.flag, "F" if self.flags == "trust" else "H")
+        mines = _NO_TOTALS if totals is None else totals
         verdicts, chances, status = (each.ravel().data for each in labels)
         labeller.label(cells.ravel().data, mines.data, verdicts, chances, status, stop, Deadline(None).check)
         give_back(labeller)
 
     def _in_full(self, board: NDArray[Any], mines: Any, labels: Labels, index: int) -> None:
         position = Position.from_array(board, mines, hidden=self.hidden, flag=self.flag)
-        options, deadline = resolve(time_limit=self.time_limit), Deadline(self.time_limit)
+        options, deadline = resolve(self.flags, time_limit=self.time_limit), Deadline(self.time_limit)
         try:
-            odds = prove_and_count(position, options, resolve_counting(), None, deadline)
+            odds = prove_and_count(position, options, _EXACT_ONLY, None, deadline)
         except Inconsistent:
             labels.status[index] = Status.INCONSISTENT
             return
@@ -130,19 +133,22 @@ def label(
     threads: int | None = None,
     hidden: int = -1,
     flag: int = -2,
+    flags: str = "check",
     time_limit: float | None = TIME_LIMIT,
 ) -> Labels:
     """The verdicts and exact probabilities of N x H x W integers: clues, `hidden` cells and `flag`s.
 
     `mines` is the total of every board, or one for each. Without it, undecided cells get no probability.
-    All cores work unless `threads` says otherwise. A hard board gets `time_limit` seconds. A board that is
-    inconsistent or has an unknown value only gets its status. A wrong shape or type raises `BoardError`.
+    A flag is a hidden cell unless `flags` is `"trust"`. All cores work unless `threads` says otherwise. A
+    hard board gets `time_limit` seconds, and past that only its proved cells have a probability. A board
+    that is inconsistent or has an unknown value only gets its status. A wrong shape or type raises
+    `BoardError`.
 
     >>> labels = label([[[1, -1, -1], [-1, -1, -1]], [[4, -1, -1], [-1, -1, -1]]], mines=1)
     >>> labels.status.tolist(), labels.verdicts[0].tolist()
     ([0, 2], [[-1, 2, 0], [2, 2, 0]])
     """
-    labelling, stack = Labelling(hidden, flag, threads, time_limit), checked_array(boards, 3)
+    labelling, stack = Labelling(hidden, flag, flags, threads, time_limit), checked_array(boards, 3)
     return labelling(stack, totals_of(mines, len(stack)))
 
 

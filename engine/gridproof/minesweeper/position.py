@@ -73,18 +73,18 @@ class Position(Drawable):
     def width(self) -> int:
         return len(self.rows[0])
 
-    def system(self, *, flags: str = "trust") -> System:
+    def system(self, *, flags: str = "check") -> System:
         """The hidden cells, and a constraint for each clue on them, which is named by the clue's cell.
 
-        Known mines are taken off the clues and the total. So are flags, unless `flags` is `"check"`.
+        Known mines are taken off the clues and the total. So are flags, if `flags` is `"trust"`.
 
-        >>> Position.from_rows(["H2F"], mines=2).system().constraints
+        >>> Position.from_rows(["H2M"], mines=2).system().constraints
         (Constraint(cells=((0, 0),), low=1, high=1, name=(0, 1)),)
         """
         check_choice("flags", flags, FLAG_MODES)
         return system_of(self._sheet(flags))
 
-    def _sheet(self, flags: str = "trust") -> Sheet:
+    def _sheet(self, flags: str = "check") -> Sheet:
         return Sheet(self.rows, self.mines, flags)
 
 

@@ -23,17 +23,18 @@ class Samples(Partial):
     """The result of sampling one board of a batch."""
 
     position: Position
+    flags: str
     layouts: list[frozenset[Cell]]
     message: str | None = None
     stop: Stop | None = None
 
 
-def sample_in_batch(position: Position, samples: int, **options: Any) -> Samples:
+def sample_in_batch(position: Position, samples: int, flags: str, **options: Any) -> Samples:
     """`sample`, but a limit that runs out gives no layouts and a message."""
     try:
-        return Samples(position, sample(position, samples, **options))
+        return Samples(position, flags, sample(position, samples, flags=flags, **options))
     except Unfinished as reason:
-        return Samples(position, [], f"{reason}, so there are no samples", reason.stop)
+        return Samples(position, flags, [], f"{reason}, so there are no samples", reason.stop)
 
 
 def sample(
@@ -47,7 +48,7 @@ def sample(
 ) -> list[frozenset[Any]]:
     """Draw layouts that fit a position or a system, independently and each with the same probability.
 
-    A layout is the set of all its mines, flagged ones included. The same seed gives the same layouts.
+    A layout is the set of all its mines, given ones included. The same seed gives the same layouts.
     Without a total they are weighted by `density`. The other options are those of `probabilities`, but
     nothing is estimated: past a limit this raises `Unfinished`.
 

@@ -11,6 +11,7 @@ from gridproof.core.proving.prover import prove_marking, prove_system
 from gridproof.core.proving.verdicts import Findings, SettledBy, SystemVerdicts
 from gridproof.core.system import System
 from gridproof.minesweeper.board import Board
+from gridproof.minesweeper.caveats import caveats
 from gridproof.minesweeper.conflicts import inconsistent
 from gridproof.minesweeper.labellers import if_quick
 from gridproof.minesweeper.labelling_kernel import Labeller
@@ -38,7 +39,7 @@ class Verdicts(Labelled, Drawable, Findings[Cell]):
 
     position: Position = field(repr=False)
     rows: tuple[str, ...]
-    """`S` safe, `M` mined, `?` can go either way, `~` unresolved, `F` given as a flag or mine, `.` open."""
+    """`S` safe, `M` mined, `?` can go either way, `~` unresolved, `F` taken as a mine, `.` open."""
     message: str | None
     """Why the work stopped short, if it did. `stop` says the same to a program."""
     consistent: bool | None
@@ -51,11 +52,20 @@ class Verdicts(Labelled, Drawable, Findings[Cell]):
 
     @cached_property
     def flags(self) -> FlagReport | None:
-        """With `flags="check"`, what became of each flag."""
+        """What became of each flag. None if they were trusted."""
         if self.options.flags != "check":
             return None
-        flags = frozenset(cells_marked(self.position.rows, "F"))
+        if not (flags := frozenset(cells_marked(self.position.rows, "F"))):
+            return FlagReport(flags, flags, flags)
         return FlagReport(flags & self.mined, flags & self.safe, flags - self.mined - self.safe)
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the answer rests on or leaves out, in sentences: trusted flags, or a picture read in part."""
+        return caveats(self.position, self.options.flags)
+
+    def _qualified(self, text: str) -> str:
+        return " ".join([text, *self.caveats])
 
     def _marked(self, mark: str) -> frozenset[Cell]:
         return frozenset(cells_marked(self.rows, mark))
@@ -87,7 +97,7 @@ def prove(position: System, **options: Unpack[_Choices]) -> SystemVerdicts: ...
 def prove(
     position: Position | System,
     *,
-    flags: str = "trust",
+    flags: str = "check",
     backend: str = "sat",
     solver: str | None = None,
     encoding: str | None = None,

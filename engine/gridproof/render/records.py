@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from gridproof.minesweeper.caveats import caveats
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.regions.report import Capture
@@ -38,8 +39,11 @@ def common_fields(outcome: Outcome[Any, Any], options: Record, digest: str) -> R
         record["message"] = outcome.message
     if outcome.stop is not None:
         record["stop"] = outcome.stop
-    if outcome.entry.notes:
-        record["notes"] = outcome.entry.notes
+    notes, board = outcome.entry.notes, outcome.entry.board
+    if isinstance(board, Position) and outcome.status != "error":
+        notes += tuple(caveats(board, options.get("flags", "check")))
+    if notes:
+        record["notes"] = notes
     record["seconds"] = round(outcome.seconds, 6)
     return record
 
@@ -61,7 +65,7 @@ def analyze_fields(
     odds = analysis.odds if analysis else None
     record = _verdict_fields(outcome, analysis.verdicts if analysis else None, flags)
     if odds and odds.missing:
-        record["notes"] = (*outcome.entry.notes, odds.missing)
+        record["notes"] = (*outcome.entry.notes, *caveats(odds.position, flags), odds.missing)
     record |= {"probabilities": None, "exact": None, "log10_layouts": odds and odds.log10_layouts}
     if odds and odds.grid is not None:
         record |= {"probabilities": _rows(odds.grid), "exact": odds.exact}

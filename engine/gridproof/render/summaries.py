@@ -30,9 +30,15 @@ def total(position: Position) -> str:
     return "no total of mines" if position.mines is None else counted(position.mines, "mine")
 
 
+def undecided(position: Position) -> str:
+    """What a cell without a verdict is called. The part of a picture that was left out might settle it."""
+    partly = position.sight and not position.sight.complete
+    return "undecided by what could be read" if partly else "can go either way"
+
+
 def tally(verdicts: Verdicts) -> str:
     marks = "".join(verdicts.rows)
-    kinds = {"S": "safe", "M": "mined", "?": "can go either way", "~": "unresolved"}
+    kinds = {"S": "safe", "M": "mined", "?": undecided(verdicts.position), "~": "unresolved"}
     shown = "SM?" if not verdicts.message else "SM?~" if "?" in marks else "SM~"
     return ", ".join(f"{marks.count(mark):,} {kinds[mark]}" for mark in shown) + "."
 
@@ -60,15 +66,11 @@ def layouts(odds: "Odds") -> str:
 
 
 def flag_report(flags: FlagReport) -> str:
-    return f"Flags: {', '.join(f'{len(cells):,} {kind}' for kind, cells in flags._asdict().items())}."
+    return "Flags: {:,} confirmed, {:,} wrong, {:,} unproved.".format(*map(len, flags))
 
 
 def by_total(verdicts: Verdicts) -> str:
     return f"{counted(verdicts.settled_by.total, 'verdict')} took the total of mines."
-
-
-def on_trust(verdicts: Verdicts) -> str:
-    return f"The verdicts rest on {counted(verdicts.trusted_flags, 'flag')}, taken on trust."
 
 
 def loss_of_total(position: Position) -> str | None:
@@ -109,6 +111,13 @@ def conflict_summary(conflict: Conflict) -> list[str]:
     return [NO_LAYOUT, *remedy, reason, *([] if conflict.minimal else [NOT_MINIMAL])]
 
 
+def lacks_total(verdicts: Verdicts) -> bool:
+    """Whether a total might settle more. It would not be used on a part of a board."""
+    position = verdicts.position
+    usable = not (position.sight and position.sight.open_edges)
+    return usable and position.mines is None and "?" in "".join(verdicts.rows)
+
+
 def summary(verdicts: Verdicts, odds: "Odds | None" = None) -> list[str]:
     """The tally, then what the result rests on or lacks."""
     lines = [tally(verdicts)]
@@ -120,9 +129,8 @@ def summary(verdicts: Verdicts, odds: "Odds | None" = None) -> list[str]:
         lines.append(sentence(message))
     if verdicts.uses_count:
         lines.append(by_total(verdicts))
-    if verdicts.trusted_flags:
-        lines.append(on_trust(verdicts))
-    if verdicts.position.mines is None and "?" in "".join(verdicts.rows):
+    lines += verdicts.caveats
+    if lacks_total(verdicts):
         chances = "there would be chances, and " if odds and odds.grid is None else ""
         lines.append(f"With the total of mines, {chances}more verdicts might follow.")
     if verdicts.consistent is None:

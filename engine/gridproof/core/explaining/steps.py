@@ -17,7 +17,7 @@ from gridproof.support.english import sentence
 
 @dataclass(frozen=True)
 class Step:
-    """Cells that follow from the cited clues, the trusted flags and the cells of earlier steps."""
+    """Cells that follow from the cited clues, the given mines and the cells of earlier steps."""
 
     clues: tuple[Any, ...]
     """For a position, the cells that show them. For a system, the names of the constraints."""

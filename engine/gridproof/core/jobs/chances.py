@@ -86,6 +86,8 @@ def chances_after(
             return _count(marking.fork(), options, cache, deadline.part(_COUNTING_SHARE))
         except Unfinished as error:
             reason = Unfinished(str(error), error.stop)  # without the traceback, which holds the tables
+    if reason and options.estimate is None:
+        return Chances(None, False, None, str(reason), reason.stop)
     by_cell, margins = estimate(
         marking, density_for(marking, options), options.seed, deadline.part(_ESTIMATE_SHARE)
     )

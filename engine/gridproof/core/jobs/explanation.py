@@ -1,9 +1,9 @@
 """The steps to the verdicts, or the evidence that a cell has none."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import count
 from typing import Any, TypeVar
 
 from gridproof.core.explaining.accounting import tell_in_short
@@ -84,14 +84,17 @@ def explained(blank: E, counting: CountOptions, deadline: Deadline) -> E:
     return replace(blank, steps=tuple(steps))
 
 
-def first_steps(verdicts: Findings[Any], most: int, deadline: Deadline, whole: bool = False) -> Reasons:
-    """So many steps, to the first safe cells and then to mines. There are none if the time runs out.
+def first_steps(
+    verdicts: Findings[Any], most: int, deadline: Deadline, whole: bool = False, marked: Collection[Any] = ()
+) -> Reasons:
+    """So many steps, to the first safe cells and then to mines that are not `marked` already.
 
-    Of a longer way to the first safe cell, they are the end, unless the `whole` way is asked for.
+    There are none if the time runs out. Of a longer way to the first safe cell, they are the end, unless the
+    `whole` way is asked for.
     """
     with suppress(Unfinished):
         if not verdicts.message:
-            return _Reader(verdicts, deadline).first(most, whole)
+            return _Reader(verdicts, deadline).first(most, whole, marked)
     return Reasons()
 
 
@@ -144,8 +147,9 @@ class _Reader:
             ]
         )
 
-    def first(self, most: int, whole: bool) -> Reasons:
-        chosen, known = self._first_deductions(most), self._start.fork()
+    def first(self, most: int, whole: bool, marked: Collection[Any]) -> Reasons:
+        known = self._start.fork()
+        chosen = self._first_deductions(most, set(map(known.marking.find, marked)))
         skipped = 0 if whole else len(chosen[:-most])
         earlier = {at: mined for deduction in chosen[:skipped] for at, mined in deduction.facts.items()}
         known.settle(earlier)
@@ -155,24 +159,26 @@ class _Reader:
     def _deduce(self, focus: int | None) -> Iterator[Deduction]:
         return deduce(self._start, self._goals, self._uses_count, self._tallies, self._deadline, focus)
 
-    def _first_deductions(self, most: int) -> list[Deduction]:
+    def _first_deductions(self, most: int, marked: set[int]) -> list[Deduction]:
         deductions = self._deduce(None)
         taken: list[Deduction] = []
 
-        def goals() -> Iterator[Deduction]:
-            unreached = {at for at, mined in self._goals.items() if not mined}
-            while unreached:
-                taken.append(next(deductions))
-                if not unreached.isdisjoint(taken[-1].facts):
-                    unreached -= taken[-1].facts.keys()
-                    yield taken[-1]
-            taken.extend(islice(deductions, max(0, most - len(taken))))
-            yield from taken[:most]
+        def goals() -> Iterator[set[int]]:
+            safe = {at for at, mined in self._goals.items() if not mined}
+            for unreached in safe, self._goals.keys() - safe - marked:
+                for index in count():
+                    if not unreached:
+                        break
+                    if index == len(taken):
+                        taken.append(next(deductions))
+                    if reached := unreached & taken[index].facts.keys():
+                        unreached -= reached
+                        yield reached
 
         chosen: list[Deduction] = []
         wanted: set[int] = set()
         for goal in goals():
-            wanted.update(goal.facts)
+            wanted.update(goal)
             longer = needed_for(wanted, taken, self._start.fork(), self._deadline)
             if len(longer) >= most:
                 return chosen if chosen and len(longer) > most else longer

@@ -15,8 +15,8 @@ class CountOptions:
     density: float | None
     fractions: bool
     memory_limit: float
-    estimate: bool = False
-    """Whether to skip the exact count."""
+    estimate: bool | None = False
+    """True skips the exact count. False estimates only if that fails, and None not even then."""
     seed: int = 0
     """Of an estimate."""
 

@@ -8,12 +8,12 @@ from gridproof.support.arguments import argument
 from gridproof.support.errors import OptionError, check_choice
 from gridproof_encodings import FaultyEncoding, UnknownEncoding, find_encoding
 
-FLAG_MODES = ("trust", "check")
+FLAG_MODES = ("check", "trust")
 BACKENDS = ("sat", "csp")
 COUNT_MODES = ("lazy", "full")
 ORDERS = ("component", "row", "shuffled")
 DEFAULT_SOLVER = "minicard"
-DEFAULT_TOTAL_ENCODINGS = {"lazy": "kmtotalizer", "full": "mtotalizer"}  # as docs/study.md finds
+DEFAULT_TOTAL_ENCODING = "kmtotalizer"  # as docs/study.md finds
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Options:
 
 @lru_cache(maxsize=64)
 def resolve(
-    flags: str = "trust",
+    flags: str = "check",
     backend: str = "sat",
     solver: str | None = None,
     encoding: str | None = None,
@@ -58,7 +58,7 @@ def resolve(
     if backend == "sat":
         solver = solver or DEFAULT_SOLVER
         clue_encoding = clue_encoding or ("native" if solver in NATIVE_SOLVERS else "direct")
-        total_encoding = total_encoding or DEFAULT_TOTAL_ENCODINGS[count]
+        total_encoding = total_encoding or DEFAULT_TOTAL_ENCODING
         check_choice("order", order := order or ORDERS[0], ORDERS)
         _check_pairing(solver, clue_encoding)
         _check_pairing(solver, total_encoding)

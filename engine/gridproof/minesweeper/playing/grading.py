@@ -46,7 +46,10 @@ class Grade(Partial):
 
     @property
     def text(self) -> str:
-        """The grade in a sentence."""
+        """The grade in words."""
+        return self._verdicts._qualified(self._sentence())
+
+    def _sentence(self) -> str:
         about = "" if self.exact else "about "
         risk = "" if self.chance is None else f", a mine with a chance of {about}{percent(self.chance)}"
         others = f"{counted(self.safe_cells, 'cell')} {'was' if self.safe_cells == 1 else 'were'} proved safe"

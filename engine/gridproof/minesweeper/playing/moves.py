@@ -121,7 +121,7 @@ def _advise(
     advice = advise_verdicts(verdicts, counting, player, rule, keep, deadline)
     if advice is None:
         raise BoardError("nothing is safe, and a guess needs the total of mines or their density")
-    return advice
+    return replace(advice, text=verdicts._qualified(advice.text))
 
 
 def advise_verdicts(
@@ -137,7 +137,7 @@ def advise_verdicts(
     advice, rows = _advice(verdicts, counting, player, rule, keep, deadline, odds), verdicts.position.rows
     if advice and (flagged := [(row, column) for row, column in advice.moves if rows[row][column] == "F"]):
         flags = "flags" if flagged[1:] else "flag"
-        return replace(advice, text=f"{advice.text} First take the {flags} off {listed(flagged)}.")
+        advice = replace(advice, text=f"{advice.text} First take the {flags} off {listed(flagged)}.")
     return advice
 
 

@@ -20,7 +20,7 @@ def show(screen: Screen, name: str, explanation: Explanation, seconds: float) ->
         screen.legend(proved.legend(verdicts))
     else:
         screen.say()
-    show_steps(screen, verdicts, steps)
+    show_steps(screen, verdicts, steps, whole=cell is None)
     if cell and explanation.witnesses:
         _show_witnesses(screen, verdicts.position, cell, explanation.witnesses)
     if explanation.text:
@@ -31,7 +31,7 @@ def show(screen: Screen, name: str, explanation: Explanation, seconds: float) ->
         screen.say(f"That took {counted(len(steps), 'step')}, found in {duration(seconds)}.")
     if not all(step.minimal for step in steps):
         screen.say("A step with the total may cite more clues than it needs.")
-    proved.show_caveats(screen, verdicts)
+    proved.show_caveats(screen, verdicts, explanation.text)
 
 
 def _show_witnesses(screen: Screen, position: Position, cell: Cell, witnesses: Witnesses) -> None:

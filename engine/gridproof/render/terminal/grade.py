@@ -15,7 +15,7 @@ def show(screen: Screen, name: str, graded: Grade, seconds: float, reasons: bool
     screen.prose(graded.text)
     if reasons:
         show_reasons(screen, graded)
-    proved.show_caveats(screen, graded._verdicts)
+    proved.show_caveats(screen, graded._verdicts, graded.text)
 
 
 def show_board(screen: Screen, graded: Grade) -> None:

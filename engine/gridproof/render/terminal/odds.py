@@ -18,7 +18,7 @@ def show(screen: Screen, name: str, analysis: Analysis, seconds: float, reasons:
     verdicts = analysis.verdicts
     if reasons:
         screen.say()
-        show_steps(screen, verdicts, analysis.steps)
+        show_steps(screen, verdicts, analysis.steps, whole=True)
     elif (first := analysis.first_reasons).steps:
         screen.say(
             "\nWhat to open or flag now, and why:" if verdicts.safe else "\nWhat to flag now, and why:",
@@ -28,7 +28,10 @@ def show(screen: Screen, name: str, analysis: Analysis, seconds: float, reasons:
             screen.prose(f"After {counted(first.skipped, 'earlier step')}, which explain --cell shows:")
         screen.say()
         show_steps(screen, verdicts, first.steps, first.earlier)
-        if sum(len(step.safe + step.mined) for step in first.steps) < len(verdicts.safe | verdicts.mined):
+        told = [step.safe + step.mined for step in first.steps]
+        if (verdicts.safe | verdicts.mined).difference(
+            *told, verdicts.flags.proved if verdicts.flags else ()
+        ):
             screen.prose("For the other verdicts, add --reasons, or use gridproof explain --cell ROW,COLUMN.")
     if guess := analysis.guess:
         lowest = "the safest guess" if analysis.odds.exact else "the safest guess by estimate"
@@ -59,7 +62,7 @@ def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) ->
         size, glyph, 3 + len(sign), min(verdicts.safe, default=guesses[0][1][0] if guesses else (0, 0))
     )
     meaning = f"{'' if sign else '% '}{'chance' if odds.exact else 'ESTIMATED chance'} of a mine"
-    screen.legend([*proved.legend(verdicts, without="?~"), (_heat(0.25, sign), meaning)])
+    screen.legend([*proved.legend(verdicts, without="?~f"), (_heat(0.25, sign), meaning)])
     proved.show_summary(screen, verdicts)
     if guesses:
         screen.say(

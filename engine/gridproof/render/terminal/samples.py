@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from gridproof.minesweeper.caveats import caveats
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sampling import Samples
 from gridproof.render.terminal.screen import Glyph, Screen
@@ -19,6 +20,8 @@ def show(screen: Screen, name: str, samples: Samples, seconds: float) -> None:
         screen.heading(name, *size, f"layout {number:,} of {len(samples.layouts):,}")
         screen.board(size, partial(layout_glyph, position, layout), 2, (0, 0))
     screen.legend(LEGEND)
+    for caveat in caveats(position, samples.flags):
+        screen.prose(caveat)
 
 
 def layout_glyph(position: Position, layout: frozenset[Cell], row: int, column: int) -> Glyph:

@@ -1,12 +1,14 @@
 """Steps, each beside the part of the board that it is about."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import accumulate
 
 from gridproof.core.explaining.steps import Step, facts_of
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.render.terminal.screen import Glyph, Screen
 from gridproof.render.window import Window
+from gridproof.support.english import counted
 from gridproof.support.rectangles import Cell
 
 CELL_WIDTH = 3
@@ -29,20 +31,32 @@ LEGEND = [
 
 
 def show_steps(
-    screen: Screen, verdicts: Verdicts, steps: Sequence[Step], earlier: Mapping[Cell, bool] | None = None
+    screen: Screen,
+    verdicts: Verdicts,
+    steps: Sequence[Step],
+    earlier: Mapping[Cell, bool] | None = None,
+    whole: bool = False,
 ) -> None:
+    """In the steps to the `whole` board, those that only confirm flags are counted, not shown."""
     position, trusted = verdicts.position, verdicts.options.flags == "trust"
     known = dict(earlier or {})
     most = _MOST_ROWS, max(3, (screen.width - 5) // CELL_WIDTH)
-    if steps:
+    flagged = verdicts.flags.proved if whole and verdicts.flags else frozenset()
+    shown = [not flagged.issuperset(facts_of(step)) for step in steps]
+    if not all(shown):
+        screen.prose(
+            f"This leaves out {counted(shown.count(False), 'step')} to mines that are flagged already. "
+            "For the proof of a flag, use explain --cell ROW,COLUMN.\n"
+        )
+    if any(shown):
         used = (("[2]", CITED), "clue used")
         screen.legend([used, (_NEW[False], "now safe"), (_NEW[True], "now a mine"), *LEGEND])
-    for number, step in enumerate(steps, start=1):
+    for step, wanted, number in zip(steps, shown, accumulate(shown), strict=True):
         new = facts_of(step)
-        window = Window.about(list(new), step.clues, most, (position.height, position.width))
-        screen.beside(
-            window, painter(position, trusted, known, step.clues, new), CELL_WIDTH, f"{number}. {step.text}"
-        )
+        if wanted:
+            window = Window.about(list(new), step.clues, most, (position.height, position.width))
+            glyph = painter(position, trusted, known, step.clues, new)
+            screen.beside(window, glyph, CELL_WIDTH, f"{number:d}. {step.text}")
         known |= new
 
 

@@ -11,10 +11,13 @@ _LEGEND: dict[str, tuple[Glyph, str]] = {
     "?": (("?", "yellow"), "can go either way"),
     "~": (("~", "bold magenta"), "unresolved"),
     "F": (("F", "red"), "given as a mine"),
+    "+": (("F", "bold green"), "flag, confirmed"),
+    "f": (("f", "yellow"), "flag, unproved"),
     "X": (("X", "bold bright_white on magenta"), "wrong flag, safe"),
     "-": (("-", "dim"), "given as safe"),
     "0": ((".", "dim"), "open, no mine near"),
 }
+_OF_FLAGS = {"F": "F", "M": "+", "S": "X", "?": "f", "~": "f"}
 
 
 def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
@@ -41,8 +44,8 @@ def glyph(verdicts: Verdicts, row: int, column: int) -> Glyph:
     given, mark = verdicts.position.rows[row][column], verdicts.rows[row][column]
     if mark == ".":
         mark = "-" if given == "S" else given
-    elif (given, mark) == ("F", "S"):
-        mark = "X"
+    elif given == "F":
+        mark = _OF_FLAGS[mark]
     return _LEGEND[mark][0] if mark in _LEGEND else (mark, "none")
 
 
@@ -52,28 +55,31 @@ def legend(verdicts: Verdicts, without: str = "") -> list[tuple[Glyph, str]]:
     marks = {"S", "M", *(mark for mark in "?~F" if mark in found), *("0" if "0" in given else "")}
     if "S" in given:
         marks.add("-")
-    if verdicts.flags and verdicts.flags.wrong:
-        marks.add("X")
-    return [entry for mark, entry in _LEGEND.items() if mark in marks and mark not in without]
+    marks.update(mark for mark, cells in zip("+Xf", verdicts.flags or (), strict=False) if cells)
+    entries = _LEGEND | {"?": (_LEGEND["?"][0], summaries.undecided(verdicts.position))}
+    return [entry for mark, entry in entries.items() if mark in marks and mark not in without]
 
 
 def show_summary(screen: Screen, verdicts: Verdicts) -> None:
     screen.say(summaries.tally(verdicts), "bold")
-    for title, cells in (("Safe", verdicts.safe), ("Mined", verdicts.mined)):
+    confirmed = verdicts.flags.proved if verdicts.flags else frozenset()
+    mined = "Mined, and not flagged" if confirmed else "Mined"
+    for title, cells in (("Safe", verdicts.safe), (mined, verdicts.mined - confirmed)):
         if cells:
             screen.say(f"{title} (row,column): {listed(cells)}")
-    if flags := verdicts.flags:
+    if (flags := verdicts.flags) and any(flags):
         screen.say(summaries.flag_report(flags))
         for title, cells in (("Wrong", flags.wrong), ("Unproved", flags.unproved)):
             if cells:
                 screen.say(f"{title} flags: {listed(cells)}")
 
 
-def show_caveats(screen: Screen, verdicts: Verdicts) -> None:
-    """What the verdicts rest on."""
-    if verdicts.trusted_flags:
-        screen.say(f"{summaries.on_trust(verdicts)} To test flags, use --flags check.")
-    if verdicts.position.mines is None and "?" in "".join(verdicts.rows):
+def show_caveats(screen: Screen, verdicts: Verdicts, said: str | None = None) -> None:
+    """What the verdicts rest on, unless that was `said` already."""
+    for caveat in verdicts.caveats:
+        if caveat not in (said or ""):
+            screen.prose(caveat)
+    if summaries.lacks_total(verdicts):
         screen.say("With the total (--mines N), more verdicts may follow.")
     if verdicts.consistent is None:
         screen.say(summaries.MAY_NOT_FIT)
