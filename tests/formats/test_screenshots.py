@@ -4,20 +4,23 @@ import csv
 import gzip
 import struct
 import zlib
+from collections import Counter
 from io import BytesIO
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scipy import ndimage
 
 import gridproof
 from gridproof.formats import read_positions, read_regions
-from gridproof.formats.screenshots import extent, likeness, network
+from gridproof.formats.screenshots import extent, files, likeness, network
+from gridproof.minesweeper.sight import EDGES, Sight
 from gridproof_bench.screenshots import scenes
-from gridproof_bench.screenshots.figures import outcome
+from gridproof_bench.screenshots.figures import drawn, judged
+from gridproof_bench.screenshots.mishaps import MISHAPS, Shot
 from gridproof_bench.screenshots.scenes import encoded
 from screens import PITCH, ROWS, cell_box, shot, smudged
 
@@ -28,25 +31,55 @@ def entry_of(image, *how, **options):
 
 
 def assert_exact(entry, rows=ROWS):
-    assert (entry.error, entry.board and list(entry.board.rows), entry.doubtful) == (None, rows, ())
+    assert entry.error is None
+    assert (list(entry.board.rows), entry.board.sight.complete) == (rows, True)
 
 
-def test_random_skins_are_mostly_exact_and_never_silently_wrong():
-    found = []
-    for seed in range(16):
+def assert_only_true(entry, rows=ROWS):
+    """Every cell that is not in doubt was read rightly."""
+    sight = entry.board.sight
+    assert (len(sight.seen), len(sight.seen[0])) == (len(rows), len(rows[0]))
+    assert {(y, x) for y, x in np.ndindex(len(rows), len(rows[0])) if sight[y, x] != rows[y][x]} <= set(
+        sight.doubtful
+    )
+
+
+def test_random_skins_are_mostly_exact_and_never_misread():
+    found = Counter()
+    for seed in range(12):
         rng = Random(seed)
-        rows = scenes.game(rng, rng.randint(8, 14), rng.randint(8, 18))
-        image, _ = scenes.screenshot(rng, rows, rng.uniform(10, 30))
-        found.append(outcome(entry_of(image, ("PNG", "JPEG", "WEBP")[seed % 3], quality=85), rows))
-    assert "silent" not in found
-    assert found.count("exact") >= 13, found
+        position = scenes.game(rng, rng.randint(8, 14), rng.randint(8, 18))
+        image, box = scenes.screenshot(rng, position.rows, rng.uniform(10, 30))
+        entry = entry_of(image, ("PNG", "JPEG", "WEBP")[seed % 3], quality=85)
+        found += judged(entry.board, Shot(image, position, box))
+    assert (found["misread"], found["unsound"]) == (0, 0)
+    assert found["exact"] >= 9, found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_no_mishap_leads_to_a_false_verdict(mishap):
+    found = Counter()
+    for seed in range(10):
+        taken = drawn(Random(f"{mishap} {seed}"), mishap, None)
+        [entry] = read_positions(BytesIO(encoded(taken.image)), mines=taken.position.mines)
+        found += judged(entry.board, taken)
+    assert found["unsound"] == 0
+    assert found["used"] > (0.3 if mishap == "crop" else 0.6) * found["clues"]
 
 
 def test_the_judge_of_those_tells_each_outcome():
-    entry, other = entry_of(smudged((0, 3))), [ROWS[0], "H" + ROWS[1][1:], *ROWS[2:]]
-    assert outcome(entry, list(entry.board.rows)) == "exact"
-    assert [outcome(entry, rows) for rows in (ROWS, other, ROWS[1:])] == ["said", "silent", "silent"]
-    assert outcome(entry_of(Image.new("RGB", (99, 99))), ROWS) == "refused"
+    taken = Shot(None, gridproof.Position(["1H", "HH", "1H"], 2), (0, 0, 20, 30))
+
+    def judge(rows, top=0, edges=()):
+        return +judged(gridproof.Position.from_sight(Sight(rows, (), edges, (0, top, 20, 30))), taken)
+
+    same = {"pictures": 1, "clues": 2}
+    assert judge(("1H", "HH", "1H")) == {**same, "used": 2, "exact": 1}
+    assert judge(("HH", "1H"), 10, ("top",)) == {**same, "used": 1, "open": 1}
+    assert judge(("1H", "HH", "0H")) == {**same, "used": 1, "misread": 1, "unsound": 1}
+    assert judge(("1H", "HH", "8H"))["unsound"] == 1
+    assert judged(None, taken) == {**same, "refused": 1}
 
 
 def turned(image):
@@ -74,7 +107,8 @@ FORMS = {
     "10 pixels a cell": lambda image: ImageOps.scale(image, 10 / PITCH),
     "fractional scale": lambda image: ImageOps.scale(image, 1.37),
     "large": lambda image: ImageOps.scale(image, 4),
-    "cut out exactly": lambda image: image.crop((*cell_box((0, 0))[:2], *cell_box((8, 8))[2:])),
+    "a thin margin": lambda image: image.crop((*cell_box((0, 0), -5)[:2], *cell_box((8, 8), -5)[2:])),
+    "faint": lambda image: Image.blend(image, Image.new("RGB", image.size, "white"), 0.7),
     "turned by its metadata": turned,
     "on a photograph": on_a_photograph,
 }
@@ -113,11 +147,11 @@ def test_an_ornament_on_every_hidden_tile_is_no_mark(rows):
 
 
 def test_an_outer_column_that_holds_the_only_empty_cells():
-    rows = ["01FHHHHH", "012HHHHH", "01FHHHHH", "012HHHHH", "01HHHHHH", "01HHHHHH", "11HHHHHH", "H" * 8]
+    rows = ["01FHHHHH", "012HHHHH", "012HHHHH", "01FHHHHH", "01HHHHHH", "01HHHHHH", "12HHHHHH", "H" * 8]
     image = shot(rows)
     for cell in cells_with("0", rows):
         ImageDraw.Draw(image).rectangle(cell_box(cell, inset=1), "#d8c8a0")
-    assert outcome(entry_of(image), rows) in ("exact", "said")
+    assert_only_true(entry_of(image), rows)
 
 
 def test_tiny_digits_on_large_tiles():
@@ -136,25 +170,138 @@ def test_a_pointer_is_never_silently_a_mark(cell, colours):
     image, (x, y, *_) = shot(), cell_box(cell, inset=4)
     arrow = (2, 0), (2, 15), (6, 12), (8, 17), (11, 16), (9, 11), (13, 11)
     ImageDraw.Draw(image).polygon([(x + across, y + down) for across, down in arrow], *colours)
-    assert outcome(entry_of(image), ROWS) in ("exact", "said")
+    assert_only_true(entry_of(image))
 
 
 def test_a_corner_that_is_covered_in_the_colour_of_open_cells_is_in_doubt():
     image = shot()
     for cell in np.ndindex(2, 2):
         ImageDraw.Draw(image).rectangle(cell_box(np.add(cell, 7)), "#f8f8f8", "#50545c")
-    assert outcome(entry_of(image), ROWS) == "said"
+    assert_only_true(entry_of(image))
 
 
 def test_a_number_that_no_layout_fits_is_doubtful():
     entry = entry_of(shot([*ROWS[:6], "1122F8HHH", *ROWS[7:]]))
     assert (6, 5) in entry.doubtful
+    assert gridproof.prove(entry.board, flags="check").safe
 
 
-def covered():
+def lines_of(first, last):
+    return *cell_box(first)[:2], *cell_box(last)[2:]
+
+
+@pytest.mark.parametrize("sliver", [0, 3, 10, 16])
+@pytest.mark.parametrize("edge", EDGES)
+@pytest.mark.parametrize("how", ["cropped", "covered"])
+def test_a_part_of_a_board_has_an_open_edge(how, edge, sliver):
+    image, side = ImageOps.expand(shot(), 40, "teal"), ("left", "top", "right", "bottom").index(edge)
+    line = 40 + lines_of((2, 2), (6, 6))[side] + sliver * (1 if side > 1 else -1)
+    box = [0, 0, *image.size]
+    box[side if how == "cropped" else (side + 2) % 4] = line
+    if how == "cropped":
+        image = image.crop(box)
+    else:
+        image.paste("#d0d0c0", box)
+    [entry] = read_positions(BytesIO(encoded(image)), mines=12)
+    part = np.array([list(row) for row in ROWS])[(np.s_[:, 2:], np.s_[2:], np.s_[:, :7], np.s_[:7])[side]]
+    assert_only_true(entry, ["".join(row) for row in part])
+    assert (entry.board.sight.open_edges, entry.board.mines) == ((edge,), None)
+    assert len(entry.doubtful) <= 1
+
+
+def test_a_board_that_is_cut_out_exactly_is_whole_only_on_the_users_word(gridproof_command):
+    shot().crop(lines_of((0, 0), (8, 8))).save("a.png")
+    [record] = gridproof_command("prove a.png --mines 12 --json").records
+    assert (record["open_edges"], record["seen"], record["mines"]) == (list(EDGES), ROWS, None)
+    [note] = record["notes"]
+    assert all(words in note for words in ("top, right, bottom and left edges", "total of 12", "--whole"))
+    shown = gridproof_command("prove a.png --mines 12").out
+    assert "3|:F 1 . . 1 1 1 2:2" in shown
+    assert "add --whole" in shown
+    [record] = gridproof_command("prove a.png --mines 12 --whole --json").records
+    assert (record["open_edges"], record["rows"], record["mines"]) == ([], ROWS, 12)
+
+
+def test_a_window_over_a_corner_hides_only_its_cells():
     image = shot()
     ImageDraw.Draw(image).rectangle((*cell_box((4, 6))[:2], *image.size), "white")
+    taken = Shot(image, gridproof.Position(ROWS, None), lines_of((0, 0), (8, 8)))
+    found = judged(entry_of(image).board, taken)
+    assert (found["misread"], found["unsound"]) == (0, 0)
+    assert found["used"] > found["clues"] / 2
+
+
+def written_on(image, texts, size):
+    for cell, text in texts.items():
+        middle = cell_box(cell, PITCH // 2)[:2]
+        ImageDraw.Draw(image).text(middle, text, "black", ImageFont.load_default(size), "mm")
     return image
+
+
+@pytest.mark.parametrize("names", ["012345678", "123456789", "987654321", "ABCDEFGHI"])
+@pytest.mark.parametrize("boxed", [False, True])
+def test_labels_are_not_cells(names, boxed):
+    image = Image.new("RGB", (330, 370), "#e8e8ec")
+    image.paste(shot().crop(lines_of((0, 0), (8, 8))), cell_box((1, 1))[:2])
+    labels = {cell: name for at, name in enumerate(names, 1) for cell in ((0, at), (at, 0))}
+    for cell in labels if boxed else ():
+        ImageDraw.Draw(image).rectangle(cell_box(cell), "#d8d0b0", "#50545c")
+    entry = entry_of(written_on(image, labels, 15))
+    assert (list(entry.board.sight.seen), entry.doubtful) == (ROWS, ())
+    assert boxed or entry.board.sight.complete
+
+
+@pytest.mark.parametrize("size", [9, 12, 17])
+def test_a_solvers_percentages_are_no_clues(size):
+    chances = {(4, 7): "0", (5, 5): "0", (5, 6): "4", (6, 6): "50", (7, 0): "1", (7, 1): "100", (7, 4): "2"}
+    entry = entry_of(written_on(shot(), chances, size))
+    assert_only_true(entry)
+    assert set(chances) <= set(entry.doubtful) <= {*chances, (6, 5)}  # the only 3 has nothing to vouch for it
+
+
+def test_a_hidden_cell_that_the_pointer_lights_up_is_no_example_of_its_sort():
+    image = shot()
+    ImageDraw.Draw(image).rectangle(cell_box((7, 6), inset=1), "#f8f8f8")
+    entry = entry_of(image)
+    assert (list(entry.board.rows), entry.doubtful) == (ROWS, ((7, 6),))
+
+
+def with_bad_exif(image, format, orientation):
+    """Its tag for the maker, which is a text, holds a fraction."""
+    tags = struct.pack(">HHIHH", 0x0112, 3, 1, orientation, 0) + struct.pack(">HHII", 0x010F, 5, 1, 38)
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IH", 8, 2) + tags + struct.pack(">III", 0, 1, 2)
+    return encoded(image, format, exif=exif, quality=95)
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+def test_bad_metadata_does_not_stop_a_picture_from_being_read(format):
+    assert_exact(entry_of(with_bad_exif(shot().rotate(90, expand=True), format, 6)))
+    assert_exact(entry_of(shot(), format, exif=b"Exif\0\0nonsense", quality=95))
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+def test_any_damage_gives_a_picture_or_a_clear_error(format):
+    rng, sound, outcomes = Random(0), with_bad_exif(shot().resize((30, 30)), format, 6), set()
+    for _ in range(300):
+        content = bytearray(sound)
+        content[rng.choice((rng.randrange(120), -rng.randrange(60)))] = rng.randrange(256)
+        try:
+            outcomes.add(files.decoded(bytes(content)).mode)
+        except gridproof.BoardError:
+            outcomes.add("refused")
+    assert outcomes == {"RGB", "refused"}
+
+
+def beside(one, other):
+    image = Image.new("RGB", (one.width + other.width + 31, max(one.height, other.height)), "white")
+    image.paste(one)
+    image.paste(other, (one.width + 31, 0))
+    return image
+
+
+def sudoku():
+    cells = [(y, x) for y, x in np.ndindex(9, 9) if (5 * y + x * x) % 7 < 4]
+    return written_on(shot(["0" * 9] * 9), {(y, x): str((3 * y + y // 3 + x) % 9 + 1) for y, x in cells}, 17)
 
 
 def huge(side):
@@ -173,13 +320,9 @@ REFUSALS = {
         "found no Minesweeper board",
     ),
     "a new game": (lambda: shot(["H" * 9] * 9), "no number in it"),
-    "partly covered": (covered, "sharp PNG screenshot of the whole board"),
-    "cut through a row": (lambda: shot().crop((0, 0, 244, cell_box((8, 0))[1] + 10)), "seems to go on"),
-    "cut through a column": (lambda: shot().crop((cell_box((0, 1))[0] - 10, 0, 244, 286)), "seems to go on"),
-    "many smudges": (
-        lambda: smudged(*((row, 1 + 2 * at) for row in range(4) for at in range(4))),
-        "sharp PNG",
-    ),
+    "a sudoku": (sudoku, "not those of a game"),
+    "two boards": (lambda: beside(shot(), shot(ROWS[::-1])), "two boards, one of 9 by 9 and one of 9 by 9"),
+    "two unlike boards": (lambda: beside(ImageOps.scale(shot(ROWS[1:]), 1.5), shot()), "two boards"),
     "cut short": (lambda: encoded(shot())[:900], "damaged or cut short"),
     "a cut JPEG": (lambda: encoded(shot(), "JPEG")[:2000], "damaged or cut short"),
     "only a start": (lambda: b"\x89PNG", "damaged or cut short"),
@@ -220,6 +363,7 @@ def test_the_terminal_shows_the_board_as_read_and_names_the_doubt(gridproof_comm
     run = gridproof_command(f"{job} a.png --mines 12")
     assert "as read from the picture" in run.out
     assert "!H" in run.out
+    assert "--confirm 0,3=2" in " ".join(run.out.split())
     assert "the picture is unclear at (0,3)" in " ".join(run.out.split())
     assert gridproof_command(f"{job} a.png --mines 12 --json").records[0]["doubtful"] == [[0, 3]]
 

@@ -11,7 +11,8 @@ from PIL import Image, ImageColor
 import brute_force
 import gridproof
 from gridproof import Game, OptionError, Position, picture
-from gridproof.render.pictures.looks import LOOKS, heat
+from gridproof.minesweeper.sight import Sight
+from gridproof.render.pictures.looks import LOOKS, UNSURE, heat
 
 FIVE = Position(["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], 5)
 FIVE_FILE = gridproof.dumps(FIVE, "mine")
@@ -170,3 +171,19 @@ def test_wrong_calls():
         picture(["1H"])
     with pytest.raises(OptionError, match="rising ranges"):
         picture(FIVE, view="top")
+
+
+def test_what_a_screenshot_left_out_is_drawn():
+    seen = "1HH", "2HH", "HHH"
+    whole = picture(gridproof.prove(Position.from_sight(Sight(seen)))).svg()
+    part = gridproof.prove(Position.from_sight(Sight(seen, doubtful=((1, 1),), open_edges=("top",))))
+    legend = "unsure reading", "the board may go on", "number not used"
+    assert [each in words(whole) for each in legend] == [False] * 3
+    assert [each in words(picture(part).svg()) for each in legend] == [True] * 3
+    assert [each in words(picture(part, view="1-2,0-2").svg()) for each in legend] == [True, False, False]
+    (_, top, _, _, number), *_ = tiles(svg := picture(part).svg())
+    dashes = [
+        line for line in ElementTree.fromstring(svg).iter(f"{SVG}polyline") if line.get("stroke") == UNSURE
+    ]
+    assert {point.split(",")[1] for line in dashes for point in line.get("points").split()} == {str(top)}
+    assert number == "(1)"

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+from gridproof.minesweeper.position import Position
 from gridproof_bench.screenshots import glyphs
 from gridproof_bench.screenshots.glyphs import Fonts, any_colour, standing_out
 from gridproof_bench.screenshots.skins import Skin
@@ -17,8 +18,8 @@ _AROUND = np.ones((3, 3), int)
 _OWN_FONT = Fonts()
 
 
-def game(rng: Random, height: int, width: int) -> list[str]:
-    """The rows of a game in progress. As in real games, an empty cell has opened its neighbours."""
+def game(rng: Random, height: int, width: int) -> Position:
+    """A game in progress. As in real games, an empty cell has opened its neighbours."""
     chance = np.random.default_rng(rng.getrandbits(32))
     mined = chance.random((height, width)) < rng.uniform(0.12, 0.22)
     counts = ndimage.convolve(mined.astype(int), _AROUND, mode="constant")
@@ -27,7 +28,8 @@ def game(rng: Random, height: int, width: int) -> list[str]:
     empty = ndimage.binary_propagation(shown & (counts == 0), _AROUND, counts == 0)
     shown |= ndimage.binary_dilation(empty, _AROUND)
     flagged = mined & near & (chance.random(mined.shape) < rng.choice((0, 0.4, 0.8)))
-    return ["".join(row) for row in np.where(shown, counts.astype(str), np.where(flagged, "F", "H"))]
+    marks = np.where(shown, counts.astype(str), np.where(flagged, "F", "H"))
+    return Position(["".join(row) for row in marks], int(mined.sum()))
 
 
 def clutter(rng: Random, size: tuple[int, int], fonts: Fonts) -> Image.Image:

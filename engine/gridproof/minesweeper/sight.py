@@ -35,8 +35,8 @@ class Sight:
         """Whether nothing had to be left out."""
         return not (self.doubtful or self.open_edges)
 
-    def rows(self) -> list[str]:
-        """A doubtful cell is hidden, and a clue that may touch cells beyond an edge is only a safe cell."""
+    def on_open_edges(self) -> set[Cell]:
+        """The cells that may touch others, which the picture does not show."""
         rows, columns = range(len(self.seen)), range(len(self.seen[0]))
         along = {
             "top": [(rows[0], column) for column in columns],
@@ -44,7 +44,11 @@ class Sight:
             "bottom": [(rows[-1], column) for column in columns],
             "left": [(row, columns[0]) for row in rows],
         }
-        cut = [cell for edge in self.open_edges for cell in along[edge] if self[cell].isdigit()]
+        return {cell for edge in self.open_edges for cell in along[edge]}
+
+    def rows(self) -> list[str]:
+        """A doubtful cell is hidden, and a clue that may touch cells beyond an edge is only a safe cell."""
+        cut = [cell for cell in self.on_open_edges() if self[cell].isdigit()]
         return with_marks(self.seen, dict.fromkeys(cut, "S") | dict.fromkeys(self.doubtful, "H"))
 
     def __getitem__(self, cell: Cell) -> str:

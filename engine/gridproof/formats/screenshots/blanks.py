@@ -15,7 +15,7 @@ from gridproof.formats.screenshots.survey import Cells
 
 AROUND = np.ones((3, 3), int)
 _NOISE = 2.0  # in levels of 255: a smaller difference means nothing
-_SAME_TILE = 40
+SAME_TILE = 40
 _LARGE = 8  # cells
 
 
@@ -25,26 +25,37 @@ def neighbours(marked: Array) -> Array:
     return result
 
 
-def empty_cells(sights: Array, cells: Cells) -> tuple[Array, Array]:
-    """Which cells are open and empty, and of which cells it is unsure whether they are open."""
+def empty_cells(sights: Array, cells: Cells, cut: Array) -> tuple[Array, Array]:
+    """Which cells are open and empty, and of which cells it is unsure whether they are open.
+
+    A number that is `cut` lies on an open edge, and may have its mines out of sight.
+    """
     blank, digits = sights == BLANK, sights < FLAG
     groups = np.zeros(blank.shape, int)
     for tile in _tiles(cells, blank):
         groups[tile] = ndimage.label(tile, AROUND)[0][tile] + groups.max()
     members = [groups == number for number in range(1, groups.max() + 1)]
-    needed, looks = _needed(sights, members), _Looks(cells, digits, groups)
+    needed, looks = _needed(sights, cut, members), _Looks(cells, digits, groups)
     # A number that touches an opening and a hidden group needs the second only once the first is left out.
     by_tile = looks.openness(needed | (sights == FLAG))
-    needed |= _needed(sights, [group for group in members if np.median(by_tile[group]) < 0.7])
+    needed |= _needed(sights, cut, [group for group in members if np.median(by_tile[group]) < 0.7])
+    if (
+        members and not needed.any()
+    ):  # then those will do that are far less like the numbers' tiles than others
+        aloof = np.array([np.median(looks.to_digits[group]) for group in members])
+        needed = np.isin(groups, 1 + np.flatnonzero(_leaning(aloof, aloof.min()) > 0.7))
     others = [group for group in members if not needed[group].any()]
+    needed &= ~_much_nearer(looks.to_digits, needed)  # the pointer may light a cell up
     to_hidden, by_tile = looks.distance_to(needed, whole=True), looks.openness(needed | (sights == FLAG))
-    empty, unsure = np.zeros_like(blank), np.zeros_like(blank)
+    empty, unsure, broken = np.zeros_like(blank), np.zeros_like(blank), np.zeros_like(blank)
     for group in others:
-        border = sights[(neighbours(group) > 0) & ~group]
-        breaks = border[border >= FLAG]  # the pointer may lie on a cell or two
-        walled = group.sum() if (breaks == FOREIGN).all() and len(breaks) <= 2 and len(border) >= 8 else 0
+        border = (neighbours(group) > 0) & ~group
+        breaks = sights[border & ~digits]  # the pointer may lie on a cell or two
+        whole = (breaks == FOREIGN).all() and len(breaks) <= 2
+        walled = group.sum() if whole and border.sum() >= 8 and (border & ~cut).sum() >= 5 else 0
         apart = float(np.median(to_hidden[group])) if needed.any() else None
         empty[group], unsure[group] = _judged(apart, float(np.median(by_tile[group])), walled)
+        broken[group] = len(breaks) > 0.3 * border.sum()
     if (openings := empty & ~unsure).any() and needed.any():  # now there are examples of both sorts
         by_whole = _leaning(to_hidden, looks.distance_to(openings, whole=True))
         for group in (group for group in others if not openings[group].any()):
@@ -54,15 +65,17 @@ def empty_cells(sights: Array, cells: Cells) -> tuple[Array, Array]:
                 unsure[group] |= lean > 0
     # A cell with the other sort's tile may be under the pointer, or be a digit that was taken for a mark.
     unsure |= ~digits & ~empty & _much_nearer(looks.to_digits, blank & ~empty)
-    unsure |= empty & _much_nearer(to_hidden, empty)
+    unsure |= empty & (broken | _much_nearer(to_hidden, empty))
+    to_cover = looks.distance_to(blank & ~empty & ~unsure)  # a number on a hidden tile is a solver's
+    unsure |= digits & (to_cover < 4 * _NOISE) & _much_nearer(to_cover, digits, 0.5)
     return empty, unsure
 
 
-def _needed(sights: Array, groups: list[Array]) -> Array:
+def _needed(sights: Array, cut: Array, groups: list[Array]) -> Array:
     """Those of the groups without which some number would have too few cells for its mines."""
     needed = np.zeros(sights.shape, bool)
     blank = np.any([needed, *groups], axis=0)
-    lacking = np.where(sights < FLAG, sights - neighbours((sights >= FLAG) & (sights != BLANK)), 0)
+    lacking = np.where((sights < FLAG) & ~cut, sights - neighbours((sights >= FLAG) & (sights != BLANK)), 0)
     for group in groups:
         if ((lacking > neighbours(blank & ~group)) & (neighbours(group) > 0)).any():
             needed |= group
@@ -78,15 +91,17 @@ def _judged(apart: float | None, lean: float, walled: int) -> tuple[bool, bool]:
     large = walled >= _LARGE
     if apart is not None and walled and apart > _NOISE * (1 if large else 4):
         return True, False
+    if apart is None and large and lean > 0:
+        return True, False
     if apart is not None and apart <= 2 * _NOISE:
         return False, large
     plainly_hidden = lean <= -0.4 and not large and (apart is None or apart <= 4 * _NOISE)
     return lean >= 0, lean < 0.4 and not plainly_hidden
 
 
-def _much_nearer(distances: Array, usual: Array) -> Array:
+def _much_nearer(distances: Array, usual: Array, most: float = 0.8) -> Array:
     """Where the distance is less than a third of what it is for most of the usual cells."""
-    return _leaning(np.quantile(distances[usual], 0.8), distances) > 1.2 if usual.any() else usual
+    return _leaning(np.quantile(distances[usual], most), distances) > 1.2 if usual.any() else usual
 
 
 def odd_tiles(cells: Cells, blank: Array) -> Array:
@@ -103,7 +118,7 @@ def _tiles(cells: Cells, blank: Array) -> list[Array]:
     return [
         kind
         for kind, _ in kinds(
-            blank, lambda cell: np.abs(cells.grounds - cells.grounds[cell]).max(axis=2) < _SAME_TILE
+            blank, lambda cell: np.abs(cells.grounds - cells.grounds[cell]).max(axis=2) < SAME_TILE
         )
     ]
 

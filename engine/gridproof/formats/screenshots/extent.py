@@ -9,12 +9,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from gridproof.formats.screenshots.likeness import nearest
-from gridproof.formats.screenshots.network import BLANK, FOREIGN, Array
+from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN, Array
 from gridproof.formats.screenshots.survey import Area, Survey
 
 LEAST_SIDE = 3
 MOST_CELLS = 12_000
 _SAME_GROUND, _SAME_TILE = 7, 14
+_SAME_SHAPE = 0.95  # a cosine
 
 
 def core(ruled: Array) -> Area:
@@ -49,24 +50,23 @@ def board_around(survey: Survey, area: Area) -> Area:
         if whole is None:
             break
         area = whole
+    for side in range(4):
+        strip, rest = list(_inner_strips(area))[side]
+        if min(size(rest)) >= LEAST_SIDE and _is_labels(survey, strip, rest):
+            area = rest
     return area
 
 
-def goes_on(survey: Survey, area: Area) -> bool:
-    """Whether the board seems to have more cells beyond the area, as when something covers a part of it."""
-    if survey.is_cut(area):
-        return True
-    known = survey.cells(area).grounds.reshape(-1, 3)
-    for strip, whole in _outer_strips(survey, area):
-        found = _belonging(survey, strip, area) & survey.framed[strip.slices].ravel()
-        if found.sum() >= max(3, 0.25 * len(found)):
-            return True
-        # Cells that the lattice has lost step with still have their colour, and the lines between them.
-        rungs = survey.level if size(whole)[0] == size(area)[0] else survey.upright
-        alike = nearest(survey.cells(strip).grounds.reshape(-1, 3), known) < _SAME_GROUND
-        if (rungs[strip.slices].ravel() & alike).mean() > 0.8:
-            return True
-    return False
+def _is_labels(survey: Survey, strip: Area, rest: Area) -> bool:
+    """Labels of rows or columns count up or down, or else are ever new marks on a strange ground."""
+    cells, inside = survey.cells(strip), survey.cells(rest).grounds[1:-1, 1:-1].reshape(-1, 3)
+    sights = cells.chances.argmax(axis=2).ravel()
+    places = np.flatnonzero(sights < FLAG)
+    run = max(np.bincount(sights[places] + way, minlength=1).max() for way in (places, len(sights) - places))
+    strange = (sights != BLANK) & (nearest(cells.grounds.reshape(-1, 3), inside) > _SAME_GROUND)
+    shapes = np.concatenate(cells.shapes)
+    strange &= (shapes * np.roll(shapes, 1, axis=0)).sum(axis=1) < _SAME_SHAPE
+    return bool(run >= min(max(4, len(sights) - 1), 6) or strange.sum() >= max(4, 0.6 * len(sights)))
 
 
 def _inner_strips(area: Area) -> Iterator[tuple[Area, Area]]:

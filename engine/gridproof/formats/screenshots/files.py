@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from gridproof.support import limits
@@ -39,13 +40,20 @@ def decoded(content: bytes) -> "Image.Image":
             image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
             limits.check_pixels(*image.size)
             image.load()
-            ImageOps.exif_transpose(image, in_place=True)
+            with suppress(Exception):  # the pixels are sound, whatever is wrong with the metadata
+                ImageOps.exif_transpose(image, in_place=True)
+            return _on_white(image)
     except Image.DecompressionBombError:
         raise limits.too_many_pixels("far more") from None
-    except BoardError:
+    except (BoardError, MemoryError):
         raise
-    except (OSError, SyntaxError, ValueError, EOFError):
+    except Exception:  # Pillow raises errors of many types on a damaged file
         raise BoardError("the picture is damaged or cut short; save the screenshot again") from None
+
+
+def _on_white(image: "Image.Image") -> "Image.Image":
+    from PIL import Image
+
     if image.mode == "I;16":
         return image.point(lambda value: value / 257).convert("RGB")
     if image.has_transparency_data:

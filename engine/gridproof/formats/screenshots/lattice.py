@@ -44,6 +44,11 @@ class Edges:
             if min(map(len, lattice := self._fitted(rows, columns, wide, tall))) > 3:
                 yield lattice
 
+    def forget(self, box: tuple[int, int, int, int]) -> None:
+        left, top, right, bottom = box
+        self._across[top // _BLOCK : bottom // _BLOCK + 1, left : right + 1] = 0
+        self._down[left // _BLOCK : right // _BLOCK + 1, top : bottom + 1] = 0
+
     def refitted(self, box: Box, cells: tuple[int, int]) -> Lattice:
         """The lattice that best fits a box with so many rows and columns, and a little around it."""
         left, top, right, bottom = box

@@ -38,6 +38,17 @@ def tiny(patches: Array, grounds: Array) -> Array:
     return result
 
 
+def heights(patches: Array) -> Array:
+    """How tall the mark on each tile is, as a share of the tile."""
+    middles = patches[:, 2:-2].astype(np.float32)
+    # Each row is compared with its own ends, since a bevel or a line runs all the way across.
+    ink = np.abs(middles[:, :, 6:-6] - np.median(middles[:, :, [3, 4, -5, -4]], axis=2, keepdims=True))
+    rows = ink.max(axis=(2, 3))
+    inked = rows > 0.35 * rows.max(axis=1, keepdims=True)
+    result: Array = (inked.shape[1] - inked.argmax(axis=1) - inked[:, ::-1].argmax(axis=1)) / SIDE
+    return result
+
+
 def distances(these: Array, those: Array) -> Array:
     """The root of the mean squared difference, from each of these to each of those."""
     size = int(np.prod(these.shape[1:]))

@@ -10,54 +10,75 @@ from collections.abc import Callable
 import numpy as np
 from scipy import ndimage
 
+from gridproof.formats.screenshots import strangers
 from gridproof.formats.screenshots.blanks import AROUND, empty_cells, neighbours, odd_tiles
-from gridproof.formats.screenshots.likeness import distances, kinds, nearest
+from gridproof.formats.screenshots.likeness import kinds, nearest
 from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN, MINE, Array
 from gridproof.formats.screenshots.survey import Cells
 from gridproof.minesweeper.position import Position
+from gridproof.minesweeper.sight import EDGES, Edge
 from gridproof.minesweeper.verdicts import prove
 from gridproof.support.errors import Inconsistent
 from gridproof.support.rectangles import Cell
 
-MOST_DOUBTFUL = 10
 _MARKS = np.array(list("012345678FHHHH"))
 _PLAIN, _SURE, _VAGUE, _POSSIBLE = 0.9, 0.85, 0.55, 0.03  # chances
 _TWINS = 9  # in levels of 255
-_ORNAMENT_SHAPE, _TWIN_SHAPE, _SAME_SHAPE = 0.96, 0.88, 0.7  # cosines
+_ORNAMENT_SHAPE, _TWIN_SHAPE = 0.96, 0.88  # cosines
 _CROWD = 5  # of the nine cells in a block
 _GAIN, _MOST_GAINS = 1.6, 9  # for each cell in which a number fits
+_MANY = 0.2  # of the cells with one digit
 _SECONDS = 0.2  # for one check by the rules
 
 
-def marks(cells: Cells) -> tuple[Array, Array]:
+def marks(cells: Cells, open_edges: tuple[Edge, ...]) -> tuple[Array, Array]:
     """Each cell's character, and whether it is in doubt."""
-    sights, doubtful = _sights(cells)
-    lone = _lone_flags(sights, cells)
-    empty, unsure = empty_cells(np.where(lone, FOREIGN, sights), cells)
-    odd = np.isin(sights, (MINE, FOREIGN)) | (doubtful & (sights != BLANK))
-    doubtful |= unsure | odd | _unlike_their_kind(sights, cells.shapes)
-    characters = np.where(empty, "0", _MARKS[sights])
-    strangers = odd_tiles(cells, (sights == BLANK) & ~empty) | odd_tiles(cells, empty)
-    doubtful |= strangers | _beside_covers(empty, (sights == BLANK) & ~empty & ~doubtful)
-    known = np.where(doubtful, "H", characters)
-    verdicts = _verdicts(known)
-    doubtful |= lone
-    if not isinstance(verdicts, Inconsistent):
-        flags = _flags_among(odd | strangers | (sights == FLAG), cells, known, verdicts)
-        flags |= lone & ~odd & (verdicts == "M")
-        characters[flags], doubtful[flags] = "F", False
-    while doubtful.sum() <= MOST_DOUBTFUL:
-        clash = _verdicts(np.where(doubtful, "H", characters))
-        if not isinstance(clash, Inconsistent) or not clash.conflict.clues:
+    top, right, bottom, left = (edge in open_edges for edge in EDGES)
+    height, width = cells.heights.shape
+    cut = np.ones((height, width), bool)  # the cells on an open edge
+    cut[top : height - bottom, left : width - right] = False
+    sights, doubtful = _sights(cells, cut)
+    blank, lone = sights == BLANK, strangers.lone_flags(sights, cells)
+    odd = np.isin(sights, (MINE, FOREIGN)) | (doubtful & ~blank)
+    doubtful |= odd | strangers.unlike_their_kind(sights, cells)
+    while (
+        True
+    ):  # which blank cells are hidden is worked out from the marks, and must not rest on a doubtful one
+        trusted = np.where(lone | (doubtful & ~blank), FOREIGN, sights)
+        empty, unsure = empty_cells(trusted, cells, cut)
+        suspect = (unsure & (trusted < FLAG)) | strangers.false_zeros(trusted, empty & ~unsure)
+        suspect |= strangers.unvouched(trusted, cells, doubtful | (lone & ((sights == FLAG).sum() > 1)))
+        if not suspect.any():
             break
-        doubtful[tuple(zip(*clash.conflict.clues, strict=True))] = True
-    # Which blank cells are hidden was worked out from the marks, and must not rest on a doubtful one.
-    if (shaky := doubtful & (sights != BLANK)).any():
-        doubtful |= empty_cells(np.where(shaky, FOREIGN, sights), cells)[0] & ~empty
-    return characters, doubtful
+        doubtful |= suspect
+    characters = np.where(empty, "0", _MARKS[sights])
+    tinted = odd_tiles(cells, blank & ~empty) | odd_tiles(cells, empty)
+    doubtful |= unsure | tinted
+    doubtful |= _beside_covers(empty, ~empty & (sights >= FLAG) & ~doubtful & ~lone)
+    verdicts = _without_clashes(characters, doubtful, cut)
+    flags = _flags_among(
+        odd | tinted | (sights == FLAG), cells, np.where(doubtful, "H", characters), verdicts
+    )
+    flags |= lone & ~odd & (verdicts == "M")
+    return np.where(flags, "F", characters), (doubtful | lone) & ~flags
 
 
-def _sights(cells: Cells) -> tuple[Array, Array]:
+def _without_clashes(characters: Array, doubtful: Array, cut: Array) -> Array:
+    """Add to the doubtful cells until some layout fits the rest, and give the verdicts on that.
+
+    A game shows no numbers that clash, so one of them is misread, or a cell beside them. If that befalls
+    many cells with one digit, the digit itself may be misread.
+    """
+    shown, clashing = np.char.isdigit(characters), np.zeros_like(doubtful)
+    while isinstance(verdicts := _verdicts(np.where(doubtful, "H", characters), cut), Inconsistent):
+        clashing[tuple(zip(*verdicts.conflict.clues, strict=True)) or ...] = True
+        doubtful |= shown & (neighbours(clashing) > 0)
+        for mark in np.unique(characters[clashing]):
+            doubtful |= (characters == mark) & (clashing[characters == mark].mean() > _MANY)
+    return verdicts
+
+
+def _sights(cells: Cells, cut: Array) -> tuple[Array, Array]:
     """What each cell shows, and whether that is unsure."""
     sights, plain = cells.chances.argmax(axis=2), cells.chances.max(axis=2) >= _PLAIN
 
@@ -77,10 +98,10 @@ def _sights(cells: Cells) -> tuple[Array, Array]:
     sights[vague], plain[vague] = BLANK, True
     if plain.all():
         return sights, ~plain
-    empty, unsure = empty_cells(sights, cells)
+    empty, unsure = empty_cells(sights, cells, cut)
     known = np.where(plain & ~unsure, np.where(empty, "0", _MARKS[sights]), "H")
     for kind, like in kinds(~plain, twins):
-        sight, sure = _named(kind, cells.chances[like].mean(axis=0), known)
+        sight, sure = _named(kind, cells.chances[like].mean(axis=0), known, cut)
         sights[kind], plain[kind], known[kind] = sight, sure, _MARKS[sight] if sure else "H"
         plain[like & (sights != sight) & (sights != BLANK)] = False
     return sights, ~plain
@@ -104,24 +125,15 @@ def _adorned(sights: Array, plain: Array, cells: Cells, twins: Callable[[Cell], 
     return result
 
 
-def _named(kind: Array, chances: Array, known: Array) -> tuple[int, bool]:
+def _named(kind: Array, chances: Array, known: Array, cut: Array) -> tuple[int, bool]:
     """What these cells show, and whether that is sure. It takes several cells to overrule the network."""
     weights = chances.copy()
     for digit in np.flatnonzero(chances[:FLAG] >= _POSSIBLE):
-        fits = not isinstance(_verdicts(np.where(kind, str(digit), known)), Inconsistent)
+        fits = not isinstance(_verdicts(np.where(kind, str(digit), known), cut), Inconsistent)
         weights[digit] *= fits * _GAIN ** min(kind.sum(), _MOST_GAINS)
     sight = int(weights.argmax())
     backed = sight == chances.argmax() or (kind.sum() >= 3 and chances[sight] >= 3 * _POSSIBLE)
     return sight, bool(backed and weights[sight] > _SURE * weights.sum())
-
-
-def _lone_flags(sights: Array, cells: Cells) -> Array:
-    """The flags that look like no other. The pointer is easily taken for one."""
-    flags, result = sights == FLAG, np.zeros(sights.shape, bool)
-    small, shapes = cells.thumbnails[flags], cells.shapes[flags]
-    alike = (distances(small, small) < 2 * _TWINS) & (shapes @ shapes.T > _TWIN_SHAPE)
-    result[flags] = alike.sum(axis=1) < 2
-    return result
 
 
 def _beside_covers(empty: Array, hidden: Array) -> Array:
@@ -140,20 +152,11 @@ def _flags_among(marked: Array, cells: Cells, known: Array, verdicts: Array) -> 
     return result
 
 
-def _verdicts(characters: Array) -> Array | Inconsistent:
+def _verdicts(characters: Array, cut: Array) -> Array | Inconsistent:
     """Flags may be wrong, and count as hidden cells."""
+    characters = np.where(cut & np.char.isdigit(characters), "S", characters)
     rows = ["".join(row).replace("F", "H") for row in characters]
     try:
         return np.array([list(row) for row in prove(Position(rows, None), time_limit=_SECONDS).rows])
     except Inconsistent as clash:
         return clash
-
-
-def _unlike_their_kind(sights: Array, shapes: Array) -> Array:
-    """A game draws each digit in one way. If two shapes were given one name, one of them is misread."""
-    result = np.zeros(sights.shape, bool)
-    for sight in np.unique(sights[sights < BLANK]):
-        kind = shapes[sights == sight]
-        usual = np.median(kind, axis=0)
-        result[sights == sight] = kind @ usual < _SAME_SHAPE * np.linalg.norm(usual)
-    return result

@@ -1,6 +1,9 @@
 """A picture's board as a table of cells, or the reason why it cannot be trusted."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -8,51 +11,94 @@ from PIL import Image
 from gridproof.formats.entry import Table
 from gridproof.formats.screenshots import extent, files
 from gridproof.formats.screenshots.lattice import Edges
-from gridproof.formats.screenshots.marks import MOST_DOUBTFUL, marks
-from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN, MINE, Array
+from gridproof.formats.screenshots.marks import marks
+from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN
 from gridproof.formats.screenshots.survey import Area, Survey
 from gridproof.minesweeper.sight import Sight
 from gridproof.support.errors import BoardError
 
 _LEAST_PIXELS = 27
 _REFITS = 3
+_LEAST_SURE = 0.4  # of the numbers
 _ADVICE = (
-    "A sharp PNG screenshot of the whole board, with nothing over it and at least 10 pixels to a cell, "
+    "A sharp PNG screenshot, with nothing over the board and at least 10 pixels to a cell, "
     "reads best; or type the board in"
 )
+
+
+class _Grid(NamedTuple):
+    """Cells that may be a board. They are `clear` if nearly all look like a game's."""
+
+    survey: Survey
+    area: Area
+    clear: bool
+    score: float
 
 
 def read(content: bytes) -> Table:
     if files.is_own_picture(content):
         raise BoardError("gridproof drew this picture, and it is no screenshot; give the board that it shows")
     image = files.decoded(content)
-    survey, area = _board(image)
-    cells = survey.cells(area)
-    sights = cells.chances.argmax(axis=2)
-    found = "found a grid of {} rows and {} columns".format(*sights.shape)
-    if not (sights < FLAG).any():
-        raise BoardError(f"{found}, but no number in it; if it is a new game, open a cell first")
-    if extent.goes_on(survey, area):
-        raise BoardError(f"{found}, but the board seems to go on past it, or to be partly covered. {_ADVICE}")
-    characters, doubtful = marks(cells)
-    if doubtful.sum() > min(MOST_DOUBTFUL, doubtful.size // 6):
-        over = "; they look like the mines of a finished game" * bool(
-            2 * (sights == MINE).sum() > doubtful.sum()
+    edges = Edges(image) if min(image.size) >= _LEAST_PIXELS else None
+    if edges is None or (found := _likeliest(_grids(image, edges))) is None:
+        raise BoardError(f"found no Minesweeper board in the picture. {_ADVICE}")
+    sight = _sight(image, found)
+    if other := _another(image, edges, sight):
+        sizes = " and one of ".join("{} by {}".format(*extent.size(each.area)) for each in (found, other))
+        raise BoardError(
+            f"the picture holds two boards, one of {sizes} cells; crop it to the one that you mean"
         )
-        raise BoardError(f"{found}, but cannot be sure of {doubtful.sum():,} of its cells{over}. {_ADVICE}")
-    left, top, right, bottom = map(round, survey.box(area))
-    sight = Sight(
-        tuple("".join(row) for row in characters),
-        doubtful=tuple((row, column) for row, column in np.argwhere(doubtful).tolist()),
-        box=(max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)),
-    )
     return Table(sight.seen, fixed=True, sight=sight)
 
 
-def _board(image: Image.Image) -> tuple[Survey, Area]:
-    """The first lattice that is plainly a board, or else the one that is most like one."""
-    pixels, best, found = np.asarray(image), 0.0, None
-    for survey, area in _cores(image, pixels) if min(image.size) >= _LEAST_PIXELS else ():
+def _sight(image: Image.Image, grid: _Grid) -> Sight:
+    survey, area = grid.survey, grid.area
+    cells, open_edges = survey.cells(area), survey.open_edges(area)
+    found = "found a grid of {} rows and {} columns".format(*extent.size(area))
+    if not (cells.chances.argmax(axis=2) < FLAG).any():
+        raise BoardError(f"{found}, but no number in it; if it is a new game, open a cell first")
+    characters, doubtful = marks(cells, open_edges)
+    numbers = np.isin(characters, list("12345678"))
+    if (numbers & ~doubtful).sum() <= _LEAST_SURE * numbers.sum():
+        raise BoardError(f"{found}, but its numbers are unclear, or not those of a game. {_ADVICE}")
+    left, top, right, bottom = map(round, survey.box(area))
+    return Sight(
+        tuple("".join(row) for row in characters),
+        doubtful=tuple((row, column) for row, column in np.argwhere(doubtful).tolist()),
+        open_edges=open_edges,
+        box=(max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)),
+    )
+
+
+def _another(image: Image.Image, edges: Edges, sight: Sight) -> _Grid | None:
+    """A second board. Whatever lies beyond an open edge may be more of the first, and is left out."""
+    assert sight.box
+    ends = zip(("left", "top", "right", "bottom"), sight.box, (0, 0, *image.size), strict=True)
+    left, top, right, bottom = (end if edge in sight.open_edges else at for edge, at, end in ends)
+    rest = image.copy()
+    rest.paste("gray", (left, top, right, bottom))
+    edges.forget((left, top, right, bottom))
+    for grid in _grids(rest, edges, tries=1):
+        with suppress(BoardError):
+            if grid.clear and _sight(rest, grid):
+                return grid
+    return None
+
+
+def _likeliest(grids: Iterator[_Grid]) -> _Grid | None:
+    """The first that is plainly a board, or else the one that is most like one."""
+    others = []
+    for grid in grids:
+        if grid.clear and np.prod(extent.size(grid.area)) >= 64:
+            return grid
+        others.append(grid)
+    return max((grid for grid in others if grid.score > 0), key=lambda grid: grid.score, default=None)
+
+
+def _grids(image: Image.Image, edges: Edges, tries: int | None = None) -> Iterator[_Grid]:
+    pixels = np.asarray(image)
+    for lattice in islice(edges.lattices(), tries):
+        survey, area = _core(Survey(image, pixels, lattice), edges)
         if min(extent.size(area)) < 2 or np.prod(extent.size(area)) > extent.MOST_CELLS:
             continue
         if (survey.cells(_middle(area)).chances.argmax(axis=2) == FOREIGN).mean() > 0.5:
@@ -63,29 +109,21 @@ def _board(image: Image.Image) -> tuple[Survey, Area]:
         chances = survey.cells(area).chances
         sure = chances.max(axis=2) > 0.8
         marked, foreign = (sure & (chances.argmax(axis=2) < BLANK)).sum(), chances[..., FOREIGN].sum()
-        if marked >= 8 and sure.mean() > 0.95 and foreign < 0.03 * sure.size and sure.size >= 64:
-            return survey, area
-        if (score := marked + 0.05 * sure.sum() - foreign) > best:
-            best, found = score, (survey, area)
-    if found is None:
-        raise BoardError(f"found no Minesweeper board in the picture. {_ADVICE}")
-    return found
+        clear = marked >= 8 and sure.mean() > 0.95 and foreign < 0.03 * sure.size
+        yield _Grid(survey, area, bool(clear), float(marked + 0.05 * sure.sum() - foreign))
 
 
-def _cores(image: Image.Image, pixels: Array) -> Iterator[tuple[Survey, Area]]:
-    """Each lattice with its ruled cells. It is fitted to those again, for as long as that finds more."""
-    edges = Edges(image)
-    for lattice in edges.lattices():
-        survey = Survey(image, pixels, lattice)
-        area = extent.core(survey.ruled)
-        for _ in range(_REFITS if min(extent.size(area)) >= 2 else 0):
-            before = np.prod(extent.size(area))
-            closer = Survey(image, pixels, edges.refitted(survey.box(area), extent.size(area)))
-            if np.prod(extent.size(found := extent.core(closer.ruled))) >= 0.8 * before:
-                survey, area = closer, found
-            if np.prod(extent.size(area)) <= before:
-                break
-        yield survey, area
+def _core(survey: Survey, edges: Edges) -> tuple[Survey, Area]:
+    """The ruled cells of a lattice. It is fitted to those again, for as long as that finds more."""
+    area = extent.core(survey.ruled)
+    for _ in range(_REFITS if min(extent.size(area)) >= 2 else 0):
+        before = np.prod(extent.size(area))
+        closer = Survey(survey.image, survey.pixels, edges.refitted(survey.box(area), extent.size(area)))
+        if np.prod(extent.size(found := extent.core(closer.ruled))) >= 0.8 * before:
+            survey, area = closer, found
+        if np.prod(extent.size(area)) <= before:
+            break
+    return survey, area
 
 
 def _middle(area: Area) -> Area:

@@ -6,9 +6,10 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from gridproof.formats.screenshots import likeness, network
+from gridproof.formats.screenshots import borders, likeness, network
 from gridproof.formats.screenshots.lattice import Lattice
 from gridproof.formats.screenshots.network import Array
+from gridproof.minesweeper.sight import Edge
 from gridproof.support.rectangles import Cell
 
 _FAINTEST_LINE = 3  # in levels of 255
@@ -36,6 +37,7 @@ class Cells(NamedTuple):
     grounds: Array
     chances: Array
     shapes: Array
+    heights: Array
 
     def like(self, cell: Cell, limit: float) -> Array:
         """Which cells differ from this one by less than the limit, in levels of 255."""
@@ -46,7 +48,7 @@ class Cells(NamedTuple):
 
 class Survey:
     def __init__(self, image: Image.Image, pixels: Array, lattice: Lattice) -> None:
-        self._image, self._pixels, self.lattice = image, pixels, lattice
+        self.image, self.pixels, self.lattice = image, pixels, lattice
         self._known: dict[tuple[int, int], tuple[Array, ...]] = {}
         across, down = _steps(pixels, *lattice), _steps(pixels.transpose(1, 0, 2), *lattice[::-1])
         upright, level = _drawn(across, lattice.xs, image.width), _drawn(down, lattice.ys, image.height).T
@@ -63,11 +65,9 @@ class Survey:
         xs, ys = self.lattice
         return xs[area.left], ys[area.top], xs[area.right], ys[area.bottom]
 
-    def is_cut(self, area: Area) -> bool:
-        """Whether a sliver of further cells shows on some side, before the picture ends or is covered."""
+    def open_edges(self, area: Area) -> tuple[Edge, ...]:
         xs, ys = self.lattice.xs[area.left : area.right + 1], self.lattice.ys[area.top : area.bottom + 1]
-        ways = (self._pixels, xs, ys), (self._pixels.transpose(1, 0, 2), ys, xs)
-        return any(_has_sliver(pixels, xs, lines) for pixels, xs, ys in ways for lines in (ys, ys[::-1]))
+        return borders.open_edges(self.pixels, xs, ys)
 
     def cells(self, area: Area) -> Cells:
         rows, columns = range(area.top, area.bottom), range(area.left, area.right)
@@ -80,31 +80,14 @@ class Survey:
 
     def _looks(self, boxes: list[network.Box]) -> Cells:
         """A mark that is unclear and tiny, as on a plain button, gets a second look from closer."""
-        patches = np.array([network.patch(self._image, box) for box in boxes])
+        patches = np.array([network.patch(self.image, box) for box in boxes])
         grounds, (chances, shapes) = likeness.grounds(patches), network.look_at(patches)
         if len(tiny := np.flatnonzero((chances.max(axis=1) < _CLEAR) & likeness.tiny(patches, grounds))):
-            closer = np.array([network.patch(self._image, boxes[each], zoom=2) for each in tiny])
+            closer = np.array([network.patch(self.image, boxes[each], zoom=2) for each in tiny])
             for each, chance, shape in zip(tiny, *network.look_at(closer), strict=True):
                 if chance.max() > chances[each].max():
                     chances[each], shapes[each] = chance, shape
-        return Cells(likeness.thumbnails(patches), grounds, chances, shapes)
-
-
-def _has_sliver(pixels: Array, xs: Array, ys: Array) -> bool:
-    """Whether the pixels just past the last line are patterned like those just past the others."""
-    heights = (ys[:, None] + np.median(np.diff(ys)) * np.linspace(0.15, 0.3, 4)).astype(int)
-    if not 0 <= heights[-1, -1] < len(pixels):
-        return False
-    places = (xs[:-1, None] + np.diff(xs)[:, None] * np.linspace(0, 1, 16, endpoint=False)).astype(int)
-    bands = pixels[heights.clip(0, len(pixels) - 1)].mean(axis=1)[
-        :, places.clip(0, pixels.shape[1] - 1).ravel()
-    ]
-    bands = ndimage.uniform_filter1d(bands, 3, axis=1)
-    ripples = bands[-1] - ndimage.uniform_filter1d(bands[-1], 32, axis=0)
-    pattern = np.sqrt(np.median((ripples.reshape(-1, 16 * 3) ** 2).mean(axis=1)))
-    slivers = bands.reshape(len(ys), -1, 16, 3)
-    misfit = np.median(likeness.nearest(slivers[-1], np.concatenate(slivers[:-1])))
-    return bool(pattern > 2 and misfit < 0.5 * pattern)
+        return Cells(likeness.thumbnails(patches), grounds, chances, shapes, likeness.heights(patches))
 
 
 def _steps(pixels: Array, xs: Array, ys: Array) -> Array:
@@ -122,7 +105,8 @@ def _steps(pixels: Array, xs: Array, ys: Array) -> Array:
 def _drawn(steps: Array, xs: Array, width: int) -> Array:
     """The edge of the picture counts as a line, since a board may be cut out exactly."""
     margin = 0.2 * np.median(np.diff(xs))
-    result: Array = (np.abs(steps).max(axis=2) > _FAINTEST_LINE) | (xs < margin) | (xs > width - margin)
+    faintest = np.where(_straight(steps), _FAINTEST_LINE / 2, _FAINTEST_LINE)
+    result: Array = (np.abs(steps).max(axis=2) > faintest) | (xs < margin) | (xs > width - margin)
     return result
 
 

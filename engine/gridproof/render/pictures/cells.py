@@ -6,6 +6,7 @@ from gridproof.minesweeper.odds import Odds
 from gridproof.minesweeper.playing.deals import MINE, Deal
 from gridproof.minesweeper.playing.game import Game
 from gridproof.minesweeper.position import Position
+from gridproof.minesweeper.sight import Sight
 from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.regions.report import Capture
 from gridproof.render.pictures.looks import LOOKS, Look, heat
@@ -20,6 +21,12 @@ _CAPTURES = {"XX": "X", "OO": "spared", "OX": "captured"}  # by a cell's symbol 
 
 def given(position: Position) -> Painter:
     return lambda cell: LOOKS[position.rows[cell[0]][cell[1]]]
+
+
+def with_unused(painter: Painter, sight: Sight) -> Painter:
+    """The numbers on an open edge are shown, though only as safe cells did they count."""
+    unused = {cell for cell in sight.on_open_edges().difference(sight.doubtful) if sight[cell].isdigit()}
+    return lambda cell: LOOKS["unused"]._replace(text=f"({sight[cell]})") if cell in unused else painter(cell)
 
 
 def proved(verdicts: Verdicts, odds: Odds | None = None) -> Painter:

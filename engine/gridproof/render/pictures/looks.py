@@ -13,6 +13,7 @@ from gridproof.support.english import whole_percent
 Point = tuple[float, float]
 
 INK, FAINT, PAPER, GRID, ACCENT = "#1b2430", "#5b6675", "#ffffff", "#9aa5b4", "#0b57d0"
+UNSURE = "#c400c4"
 
 
 class Shape(NamedTuple):
@@ -123,9 +124,11 @@ LOOKS = {
     "fault": Look("clue at fault", None, _frame(_ORANGE, (0, 100), inset=7, width=14)),
     "suspect": Look("flag that may be wrong", None, _frame(_ORANGE, (0, 22), (39, 61), (78, 100))),
     "differs": Look("differs between the two", None, _frame(ACCENT, (0, 22), (39, 61), (78, 100))),
-    "unsure": Look(
-        "unsure reading", None, _frame("#c400c4", (0, 26), (37, 63), (74, 100), inset=7, width=14)
+    "unsure": Look("unsure reading", None, _frame(UNSURE, (0, 26), (37, 63), (74, 100), inset=7, width=14)),
+    "open": Look(
+        "the board may go on", None, tuple(_bar(UNSURE, (x, 50), (x + 36, 50), 16) for x in (4, 60))
     ),
+    "unused": Look("number not used", "#f6e9f6", (), "(2)", FAINT, 50),
     "best": Look("best move", None, _frame(_GREEN, (0, 42), (58, 100), inset=7, width=14)),
     "target": Look("the cell in question", None, _frame(INK, (0, 32), (68, 100))),
 }

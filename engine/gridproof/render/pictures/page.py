@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import dist
 
+from gridproof.minesweeper.sight import EDGES, Edge
 from gridproof.render.pictures.drawing import Picture
 from gridproof.render.pictures.items import Item, Line, Text, Tile
-from gridproof.render.pictures.looks import FAINT, GRID, INK, LOOKS, Look
+from gridproof.render.pictures.looks import FAINT, GRID, INK, LOOKS, UNSURE, Look, Point
 from gridproof.render.window import Window
 from gridproof.support.english import escaped, wrapped
 from gridproof.support.rectangles import Cell
@@ -27,6 +29,8 @@ class Panel:
     look: Callable[[Cell], Look]
     frames: Mapping[Cell, str] = field(default_factory=dict)
     """Names of looks to draw over cells."""
+    open_edges: Sequence[Edge] = ()
+    """The sides of the window past which the board may go on unseen."""
 
 
 class Page:
@@ -100,7 +104,12 @@ class Page:
                 self._items.append(Tile(x, y, side, look))
         right, bottom = left + len(columns) * side, top + len(rows) * side
         corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
-        self._items += [Line(edge, 1, GRID) for edge in pairwise(corners)]
+        for edge, ends in zip(EDGES, pairwise(corners), strict=True):
+            if edge in panel.open_edges:
+                self._meanings.add(LOOKS["open"].meaning)
+                self._items += _dashes(*ends)
+            else:
+                self._items.append(Line(ends, 1, GRID))
         return bottom
 
     def _legend(self, looks: Iterable[Look]) -> None:
@@ -113,6 +122,13 @@ class Page:
             self._items.append(Text(x + _KEY + 6, self._y + _KEY / 2, look.meaning, _SIZE - 1, FAINT))
             x += span + _GAP
         self._y += _KEY * (x > _MARGIN)
+
+
+def _dashes(start: Point, end: Point) -> list[Line]:
+    (x, y), (u, v) = start, end
+    parts = 2 * int(dist(start, end) / _GAP) + 1
+    points = [(x + (u - x) * at / parts, y + (v - y) * at / parts) for at in range(parts + 1)]
+    return [Line(dash, 4, UNSURE) for dash in list(pairwise(points))[::2]]
 
 
 def _span(panel: Panel, side: int) -> int:

@@ -1,6 +1,7 @@
 """`picture`: what is drawn of each kind of result."""
 
 from collections.abc import Iterable, Mapping
+from itertools import compress
 
 from gridproof.core.explaining.steps import facts_of
 from gridproof.core.jobs.witnesses import Witnesses
@@ -11,6 +12,7 @@ from gridproof.minesweeper.odds import Odds
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.game import Game
 from gridproof.minesweeper.position import Position
+from gridproof.minesweeper.sight import EDGES, Sight
 from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.regions.report import Capture
 from gridproof.render import summaries
@@ -78,6 +80,7 @@ class _Scene:
     def __init__(self, title: str | None, view: Window | None) -> None:
         self._page, self._title, self._view = Page(), title, view
         self._size = 0, 0
+        self._sight: Sight | None = None
         self._told: list[str] = []
 
     def finish(self) -> Picture:
@@ -130,6 +133,7 @@ class _Scene:
         self._sum_up([f"{game.result.capitalize()}." if game.result else f"Mines left: {game.mines_left:,}."])
 
     def _heading_of(self, position: Position) -> None:
+        self._sight = position.sight
         self._heading(position.height, position.width, summaries.total(position))
 
     def _heading(self, height: int, width: int, *more: str) -> None:
@@ -162,11 +166,21 @@ class _Scene:
         if not (window.rows and window.columns):
             self._page.say("The view lies outside this board.", faint=True)
             return
-        self._page.board(Panel(window, painter, frames or {}))
+        self._page.board(self._panel(window, painter, frames or {}))
         if tuple(map(len, window)) != self._size:
             rows, columns = window
             part = f"rows {rows[0]} to {rows[-1]} and columns {columns[0]} to {columns[-1]}"
             self._page.say(f"This is a part of the board: {part}.", faint=True)
+
+    def _panel(self, window: Window, painter: cells.Painter, frames: Mapping[Cell, str]) -> Panel:
+        """Of a board from a screenshot, it also shows what the answer had to leave out."""
+        if not (sight := self._sight):
+            return Panel(window, painter, frames)
+        (rows, columns), (height, width) = window, self._size
+        in_view = 0 in rows, width - 1 in columns, height - 1 in rows, 0 in columns
+        edges = [edge for edge in compress(EDGES, in_view) if edge in sight.open_edges]
+        frames = {**dict.fromkeys(sight.doubtful, "unsure"), **frames}
+        return Panel(window, cells.with_unused(painter, sight), frames, edges)
 
     def _witnesses(self, position: Position, cell: Cell, witnesses: Witnesses) -> None:
         frames = dict.fromkeys(witnesses.safe ^ witnesses.mined, "differs") | {cell: "target"}
@@ -187,6 +201,6 @@ class _Scene:
             if index >= first:
                 window = Window.about(list(new), step.clues, _STEP_SIZE, self._size)
                 painter = cells.at_step(explanation.verdicts, dict(known), new)
-                panel = Panel(window, painter, dict.fromkeys(step.clues, "cited"))
+                panel = self._panel(window, painter, dict.fromkeys(step.clues, "cited"))
                 self._page.beside(panel, f"{index + 1}. {step.text}")
             known |= new
