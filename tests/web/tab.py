@@ -22,7 +22,7 @@ _PIXELS = """async (canvas, [cells, [across, down]]) => {
 
 
 def link_of(position):
-    return gridproof.dumps(position, "link")
+    return gridproof.dumps(position, "link").strip()
 
 
 class Tab:
@@ -43,6 +43,22 @@ class Tab:
 
     def button(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()
+
+    def set_up(self, **settings):
+        """Change settings of Play, which a small screen keeps folded away."""
+        folded = self["unfold"].is_visible()
+        if folded:
+            self["unfold"].click()
+        for name, value in settings.items():
+            field = self[name.replace("_", "-")]
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif isinstance(value, int):
+                field.fill(str(value))
+            else:
+                field.select_option(value)
+        self.button("New game")
+        return self.settled()
 
     def choose(self, menu, entry):
         self[menu].locator("summary").click()

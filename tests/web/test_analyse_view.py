@@ -48,7 +48,7 @@ def test_keyboard_alone_from_typing_to_the_reasons(visit):
     assert tab.position().rows == ("12HHH", "3HHHH", "FMHS1", "HHHHH", "HHHHH")
     tab.keys(*["Control+z"] * 6, "Control+y")
     shows_analysis(tab, Position(["12HHH", "3HHHH", "FHHHH", "HHHHH", "HHHHH"], 5))
-    tab.says("rest on 1 flag")
+    tab.says("Flags: 1 confirmed")
     tab.keys("PageUp", "Home", "Shift+N")
     tab.says("(1, 1) is a mine.", "story-title")
     tab.keys("Escape", "ArrowRight")
@@ -69,8 +69,7 @@ def test_the_mouse_paints_flags_and_resizes(visit):
     tab["width"].press("Enter")
     position = Position(["12HHHH", "3HHHHH", "HHHHHH", "HHHHHH", "HHHHFH"], 5)
     assert tab.position() == position
-    tab["check"].check()
-    tab.says("Flags: 0 proved, 0 wrong, 1 unproved.")
+    tab.says("Flags: 0 confirmed, 0 wrong, 1 unproved.")
     shows_analysis(tab, position, flags="check")
 
 
@@ -182,7 +181,7 @@ def test_the_address_keeps_the_position(visit):
     tab.button("Copy link")
     tab.says("Copied", "share")
     assert tab.page.evaluate("navigator.clipboard.readText()") == tab.page.url
-    tab.page.goto(tab.page.url[:-3])
+    tab.page.goto(tab.page.url.partition("&")[0][:-3])
     tab.says("cut short or damaged", "alert")
     assert tab.position() == position
 
@@ -231,7 +230,7 @@ def test_out_of_time_gives_estimates_and_a_stopped_server_says_so(visit):
 def test_typing_goes_on_after_buttons_and_a_contradiction_does_not_move_the_board(visit):
     tab = visit(link_of(Position(["0" + "H" * 49] + ["H" * 50] * 49)))
     view = tab.view()
-    tab.keys("ArrowRight", "f").says("No layout")
+    tab.keys("ArrowRight", "m").says("No layout")
     assert tab.view() == view
     tab.choose("new", "Beginner, 9x9")
     tab.page.keyboard.type("1?.1*7")

@@ -37,9 +37,9 @@ def fox(request, running, server):
 
 def test_typing_reasons_and_a_link_that_is_copied_and_pasted(fox, folder):
     fox.says("0 safe, 3 mined").tap((2, 0), fox.pointer).says("So (2, 0) is a mine.", "story-text")
-    fox.keys("f").press("check").says("Flags: 1 proved")
+    fox.keys("f").says("Flags: 1 confirmed")
     fox.press("share").says("Copied", "share")
-    fox.keys("h").turn_to("regions").keys(PASTE).says("Flags: 1 proved")
+    fox.keys("h").turn_to("regions").keys(PASTE).says("Flags: 1 confirmed")
     position = Position(["12HHH", "3HHHH", "FHHHH", "HHHHH", "HHHHH"], 5)
     until(lambda: "#position=" in fox.driver.get_url() and gridproof.parse(fox.driver.get_url()) == position)
     fox.press("download").find(".view:not([hidden]) [data-part=download] button").click()
@@ -55,8 +55,11 @@ def test_a_batch_is_opened_leafed_and_reloaded(fox):
 
 
 def test_a_game_and_regions(fox):
-    fox.turn_to("play")["seed"].send_keys("11")
-    fox.press("no-guess").says("no guessing").tap((4, 4), fox.pointer).says("left to flag")
+    if fox.turn_to("play").pointer == "touch":
+        fox.press("unfold")
+    fox["seed"].send_keys("11")
+    fox.press("no-guess").says("no guessing").find("#play .main").click()
+    fox.settled().tap((4, 4), fox.pointer).says("left to flag")
     hint = Game.start("beginner", seed=11, no_guess=True).open((4, 4)).hint()
     fox.press("step").says(hint.text, "story-title").press("auto").says("Won!")
     fox.turn_to("regions").says("Captured 14").tap((0, 1), fox.pointer).says("Captured 11")

@@ -26,11 +26,7 @@ def wholly_seen(tab, part):
 
 
 def play(visit, seed, no_guess=False, **options):
-    tab = visit("#play", **options)
-    tab["seed"].fill(str(seed))
-    tab["no-guess"].set_checked(no_guess)
-    tab.button("New game")
-    return tab.settled()
+    return visit("#play", **options).set_up(seed=seed, no_guess=no_guess)
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -43,9 +39,7 @@ def test_the_controls_of_a_game_keep_their_places(visit, size):
         assert tab.settled().page.evaluate(_PLACES) == places
     tab.says("Won!")
     wholly_seen(tab, "summary")
-    tab["mines"].fill("99")
-    tab.button("New game")
-    tab.says("leaves no cell", "alert")
+    tab.set_up(mines=99).says("leaves no cell", "alert")
     wholly_seen(tab, "alert")
     assert tab.page.evaluate(_PLACES) == places
     assert tab.page.evaluate("[document.documentElement.scrollWidth, scrollY]") == [size[0], 0]
@@ -142,11 +136,13 @@ def test_errors_go_with_their_cause(visit):
         expect(tab["summary"]).not_to_contain_text("no answer")
 
 
-def test_the_best_move_is_marked_and_is_no_guess_beside_a_safe_cell(visit):
+def test_the_best_move_is_marked_and_is_the_engines_beside_a_safe_cell_too(visit):
     tab = visit()
     tab.says("Guess (3, 0)", "advice")
     assert tab.framed(LOOKS["best"], 5, 5) == [(3, 0)]
-    tab.keys("End", "s").says("Open (0, 4), known to be safe", "advice")
+    advice = gridproof.advise(tab.keys("End", "s").position())
+    tab.says(advice.text, "advice")
+    assert tab.framed(LOOKS["best"], 5, 5) == list(advice.moves)
 
 
 def test_the_settings_of_a_game(visit):
@@ -163,14 +159,7 @@ def test_the_settings_of_a_game(visit):
     tab.says("no room for a zero", "alert")
 
 
-def test_links_keep_what_they_say_and_no_more(visit):
-    link = link_of(Position(["1F", "HH"], 1)).strip() + "&flags=check"
-    tab = visit(link.replace("=", "%3D"))
-    tab.says("Flags: 0 proved")
-    tab.send("paste", "1F\n??\n")
-    tab.says("taken on trust")
-    tab.send("paste", link)
-    tab.says("Flags: 0 proved")
+def test_an_address_that_is_no_link_says_so(visit):
     visit("#nonsense").says("no link", "alert")
 
 

@@ -13,12 +13,7 @@ from gridproof.render.pictures.looks import ACCENT, LOOKS
 
 
 def new_game(visit, preset, seed, no_guess=False):
-    tab = visit("#play")
-    tab["seed"].fill(str(seed))
-    tab["no-guess"].set_checked(no_guess)
-    tab["preset"].select_option(preset)
-    tab.button("New game")
-    return tab.settled()
+    return visit("#play").set_up(seed=seed, no_guess=no_guess, preset=preset)
 
 
 def shows_game(tab, game):

@@ -1,10 +1,16 @@
+from itertools import pairwise, product
 from pathlib import Path
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 import gridproof
 from gridproof import Game
+from gridproof.core.proving.options import resolve
+from gridproof.formats.replays.reading import replay_in
+from gridproof.formats.replays.saved import game_text
+from gridproof.minesweeper.playing.reviews import review_replay
 from gridproof.render.pictures.looks import LOOKS
 
 pytestmark = pytest.mark.slow
@@ -13,9 +19,7 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("size", [(320, 640), (1200, 720)])
 def test_a_lost_game_is_judged_reviewed_saved_and_dropped_again(visit, size):
     tab, game = visit("#play", size=size), Game.start("beginner", seed=11, difficulty="medium").open((4, 4))
-    tab["seed"].fill("11")
-    tab["difficulty"].select_option("medium")
-    tab.says("medium. Seed 11")
+    tab.set_up(seed=11, difficulty="medium").says("medium. Seed 11")
     mine = min(gridproof.prove(game.position).mined)
     tab.settled().tap((4, 4)).tap(mine).says("The loss was avoidable.", "ending")
     expect(tab["ending-text"].locator("p").first).to_be_in_viewport()
@@ -45,5 +49,36 @@ def test_a_damaged_replay_leaves_the_server_running(visit):
     tab.send("drop", files=[("a.avf", b"\x34\x11\x1e\x19\x04\x03\x07")])
     expect(tab.page.locator("dialog")).to_contain_text("cut short or damaged")
     tab.button("Cancel")
-    tab.button("Analyse", "tab")
-    tab.keys("End", "f").says("rest on 1 flag")
+    tab.keys("End", "f").says("1 unproved")
+
+
+def test_after_a_refused_replay_a_board_opens_in_sight(visit):
+    tab = visit("#play")
+    tab.send("drop", files=[("a.avf", b"\x34\x11\x1e\x19\x04\x03\x07")])
+    tab.page.locator("dialog textarea").fill("02*\n02*\n")
+    tab.page.locator("dialog .main").click()
+    tab.says("3x2 with 2 mines")
+
+
+def test_every_move_of_a_reckless_game_has_its_reasons_and_no_marks_overlap(visit):
+    game, random = Game.start("expert", seed=1, rule="modern").open((8, 15)), Random(0)
+    cells = sorted(set(product(range(16), range(30))) - game.deal.mines)
+    for row, column in random.sample(cells, 90):
+        game = game.open((row, column)) if game.position.rows[row][column] == "H" else game
+    content = game_text(game).encode()
+    moves = review_replay(replay_in(content, "game.json"), resolve()).moves
+    needless = sorted((move.risk, at) for at, move in enumerate(moves) if move.graded.grade == "needless")
+    assert len(needless) > 20
+    tab, slightest = visit("#review", size=(320, 640)), needless[0][1]
+    tab.send("drop", files=[("game.json", content)])
+    tab.says(f"of {len(moves)}", "place")
+    tab["time"].fill(str(slightest + 1))
+    tab.says(moves[slightest].graded.reasons.steps[-1].text, "move")
+    marks, reached = tab["marks"].locator("button").all(), set()
+    boxes = [mark.bounding_box() for mark in marks]
+    assert all(left["x"] + left["width"] <= right["x"] for left, right in pairwise(boxes))
+    for mark in marks:
+        for _ in range(len(moves) // 8):
+            mark.dispatch_event("click")
+            reached.add(int(tab["time"].input_value()) - 1)
+    assert reached >= {at for _, at in needless}

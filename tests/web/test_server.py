@@ -16,7 +16,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gridproof
 from brute_force import neighbours
+from gridproof import Position
 from gridproof.support.english import percent
 from gridproof.web import tasks
 from gridproof.web.app import MOST_BYTES
@@ -66,6 +68,42 @@ def test_answers_are_those_of_the_command(server, gridproof_command):
         assert {name: answer[name] for name in shared} == {name: record[name] for name in shared}
 
 
+def answered(route, body):
+    return tasks.answer(route, json.dumps(body).encode(), {}, 60).content.decode()
+
+
+def test_no_route_trusts_a_flag_unless_it_is_told_to():
+    board = {"rows": ["F1H"], "mines": 1, "cell": [0, 2], "format": "svg"}
+    for route, unsure, on_trust in (
+        ("analyze", "0 safe, 0 mined", "on trust"),
+        ("explain", "(0, 2) can go either way", "(0, 2) is safe"),
+        ("advise", "Guess (", "Open the 1 safe cell"),
+        ("grade", "was a guess", "was proved safe"),
+        ("write", "0 safe, 0 mined", "on trust"),
+    ):
+        assert unsure in answered(route, board)
+        assert on_trust in answered(route, board | {"flags": "trust"})
+
+
+@pytest.mark.parametrize("action", ["hint", "step", "sweep"])
+def test_help_in_a_game_never_rests_on_a_flag(action):
+    game = {"rows": ["F1H"], "mines": 1, "seed": 1, "rule": "classic", "no_guess": False, "layout": ["..*"]}
+    hint = json.loads(answered("play", {"action": action, "game": game | {"flags": "trust"}}))["hint"]
+    assert (hint["guess"], hint["known"], hint["steps"]) == (True, [], [])
+
+
+@pytest.mark.filterwarnings("ignore:.*the picture is unclear")
+def test_every_route_leaves_out_what_a_picture_left_in_doubt():
+    seen = {"rows": ["01H", "12H", "HH1"], "mines": 2, "doubtful": [[1, 1]], "open_edges": ["top"]}
+    sound = Position(["SSH", "1HH", "HH1"])
+    for route in ("analyze", "explain"):
+        answer = json.loads(answered(route, seen))
+        assert (Position(answer["rows"], answer["mines"]), answer["seen"]) == (sound, seen["rows"])
+    assert "needs the total" in answered("advise", seen)
+    for format in ("text", "json", "link"):
+        assert gridproof.parse(answered("write", seen | {"format": format})) == sound
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
@@ -98,6 +136,9 @@ def test_it_serves_only_its_own_files(server):
         ("analyze", {"rows": ["H" * 501] * 500}, 400, "the page takes 250,000"),
         ("analyze", {"rows": ["1x"]}, 400, "unknown symbol 'x' at row 0, column 1"),
         ("analyze", FIVE | {"flags": "maybe"}, 400, "unknown flags"),
+        ("analyze", FIVE | {"doubtful": [[5, 0]]}, 400, "outside the board"),
+        ("analyze", FIVE | {"open_edges": ["up"]}, 400, "Invalid enum value 'up'"),
+        ("write", FIVE | {"open_edges": ["top"], "format": "mine"}, 400, "has an open edge"),
         ("explain", FIVE | {"cell": [9, 9]}, 400, "outside the board"),
         ("regions", {"rows": ["XZ"]}, 400, "unknown symbol 'Z'"),
         ("write", {"rows": ["1H"], "format": "mine"}, 400, "needs the total"),
@@ -132,7 +173,7 @@ def test_any_field_of_any_kind_gives_an_answer_or_a_refusal(data):
     game = state | {"layout": ["..", ".*"], "hit": None}
     action = data.draw(st.sampled_from(["start", "open", "flag", "hint", "step", "sweep"]))
     body = state | {"cell": [0, 1], "flags": "trust", "format": "text", "kind": "position", "board": "3x3x1"}
-    body |= {"action": action, "game": game}
+    body |= {"action": action, "game": game, "doubtful": [[0, 0]], "open_edges": ["left"]}
     part = data.draw(st.sampled_from([body, game]))
     part[data.draw(st.sampled_from(sorted(part)))] = data.draw(_VALUES)
     for route in tasks.TAKES:
@@ -160,12 +201,11 @@ def test_time_is_limited(hard):
         game = ask(address, "/api/play", endless)[1]["game"]
         assert ask(address, "/api/analyze", hard)[1]["status"] == "partial"
         status, answer = ask(address, "/api/play", {"action": "step", "game": game})
-        assert (status, answer["message"]) == (
-            504,
-            "there was no answer within 5.1 s, which is as long as this server waits",
-        )
+        assert (status, answer["message"][:27]) == (400, "no 300x300x60000 board that")
         with stalled as connection:
-            assert connection.getresponse().status == 504
+            response = connection.getresponse()
+            assert response.status == 504
+            assert b"no answer within 5.1 s, which is as long as this server waits" in response.read()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")

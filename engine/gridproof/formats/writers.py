@@ -35,7 +35,7 @@ def _text(position: Position) -> str:
 
 
 def _link(position: Position) -> str:
-    return address("position", position.rows, position.mines) + "\n"
+    return address("position", position.rows, position.mines, position.sight) + "\n"
 
 
 def _puzzlink(position: Position) -> str:

@@ -5,17 +5,15 @@ from typing import Any
 from gridproof.core.proving.options import resolve
 from gridproof.formats import Entry
 from gridproof.minesweeper import analysis, explanation
-from gridproof.minesweeper.playing import moves
-from gridproof.minesweeper.playing.advice import Advice
+from gridproof.minesweeper.playing import grading, moves
 from gridproof.minesweeper.position import Position
 from gridproof.regions import find_regions
 from gridproof.regions.report import Capture, capture
 from gridproof.render import records, summaries
 from gridproof.render.outcome import Outcome, attempt
 from gridproof.render.records import Record
-from gridproof.support.english import counted, listed
+from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
-from gridproof.support.rectangles_kernel import cells_marked
 from gridproof.web.drawing import drawn
 from gridproof.web.fields import Board, Question
 
@@ -36,11 +34,20 @@ def explain(fields: Question, time_limit: float) -> Record:
 
 
 def advise(fields: Board, time_limit: float) -> Record:
-    """The engine takes a known safe cell to show nothing. On the page it can still be opened."""
     advice = moves.advise(fields.position(), flags=fields.flag_mode(), time_limit=time_limit)
-    if advice.options and (known := tuple(cells_marked(fields.rows, "S"))):
-        advice = Advice(known, f"Open {listed(known)}, known to be safe, before any guess.")
     return {"status": "ok", "moves": advice.moves, "advice": records.advice_record(advice)}
+
+
+def grade(fields: Question, time_limit: float) -> Record:
+    """With the last step to what was provable, and the mines that this step takes as known."""
+    outcome = reasoned(fields, time_limit, grading.grade, cell=fields.cell)
+    if (graded := outcome.result) is None:
+        return _status(outcome)
+    reasons = graded.reasons
+    known = [cell for cell, mined in reasons.earlier.items() if mined]
+    known += [cell for step in reasons.steps[:-1] for cell in step.mined]
+    step = vars(reasons.steps[-1]) | {"known": known} if reasons.steps else None
+    return _status(outcome) | {"grade": graded.grade, "text": graded.text, "step": step}
 
 
 def regions(fields: Board, _: float) -> Record:

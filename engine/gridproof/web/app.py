@@ -61,7 +61,7 @@ def make_app(crew: Crew, time_limit: float) -> Starlette:
 
     routes = [
         Route("/", lambda _: FileResponse(_STATIC / "index.html", media_type="text/html")),
-        Route("/static/settings.json", lambda _: JSONResponse(_settings())),
+        Route("/static/settings.json", lambda _: JSONResponse(_settings(time_limit))),
         Mount("/static", _Files(directory=_STATIC)),
         *(Route(f"/api/{route}", partial(api, route), methods=["POST"]) for route in tasks.TAKES),
     ]
@@ -89,7 +89,7 @@ async def _reply(route: str, request: Request, crew: Crew, time_limit: float) ->
         leaving.cancel()
 
 
-def _settings() -> dict[str, Any]:
+def _settings(time_limit: float) -> dict[str, Any]:
     """What the scripts share with the engine."""
     return {
         "looks": {name: look._asdict() for name, look in looks.LOOKS.items()},
@@ -97,6 +97,7 @@ def _settings() -> dict[str, Any]:
         "grid": looks.GRID,
         "accent": looks.ACCENT,
         "formats": {"position": FORMATS, "regions": REGION_FORMATS, "deal": (), "replay": ()},
+        "time_limit": time_limit,
         "most_cells": MOST_CELLS,
         "most_bytes": MOST_BYTES,
     }

@@ -7,29 +7,43 @@ from msgspec import Struct
 
 from gridproof.minesweeper.playing.replays import Action
 from gridproof.minesweeper.position import Position
+from gridproof.minesweeper.sight import EDGES, Edge, Sight
 from gridproof.support.errors import BoardError, OptionError
-from gridproof.support.rectangles import check_rectangle
+from gridproof.support.rectangles import check_rectangle, checked_cell
 
 T = TypeVar("T")
 
 MOST_CELLS = 250_000
 
 
-class Board(Struct, kw_only=True):
-    """A position, or a board of regions. The engine checks the total and the flags."""
-
+class Rows(Struct, kw_only=True):
     rows: list[str]
-    mines: Any = None
-    flags: str | None = None
 
     def __post_init__(self) -> None:
         check_rows(self.rows)
 
+
+class Board(Rows, kw_only=True):
+    """A position, or a board of regions. The engine checks the total and the flags.
+
+    The rows of a picture are those that were seen, whatever is `doubtful` or lies along `open_edges`.
+    """
+
+    mines: Any = None
+    flags: str | None = None
+    doubtful: tuple[tuple[int, int], ...] = ()
+    open_edges: tuple[Edge, ...] = ()
+
     def position(self) -> Position:
-        return Position(self.rows, self.mines)
+        """Only what is beyond doubt."""
+        seen = Position(self.rows, self.mines)
+        doubtful = {checked_cell(cell, seen.height, seen.width) for cell in self.doubtful}
+        edges = tuple(edge for edge in EDGES if edge in self.open_edges)
+        sight = Sight(seen.rows, tuple(sorted(doubtful)), edges)
+        return seen if sight.complete else Position.from_sight(sight, seen.mines)
 
     def flag_mode(self) -> str:
-        return self.flags or "trust"
+        return self.flags or "check"
 
 
 class Question(Board):
@@ -41,7 +55,7 @@ class Download(Board):
     kind: str | None = None
 
 
-class GameState(Board):
+class GameState(Rows):
     mines: int
     seed: int
     rule: Literal["classic", "modern"]

@@ -1,7 +1,7 @@
 """The answers that read a file for the page, or write one."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,9 +10,11 @@ from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.deals import deal_in
 from gridproof.formats.replays.reading import is_replay
 from gridproof.formats.screenshots.files import is_picture
-from gridproof.formats.screenshots.notes import doubt
+from gridproof.formats.screenshots.notes import notes_on
 from gridproof.minesweeper.analysis import analyze
 from gridproof.minesweeper.playing.game import Game
+from gridproof.minesweeper.position import Position
+from gridproof.minesweeper.sight import Sight
 from gridproof.render.pictures import scenes
 from gridproof.render.pictures.drawing import Picture
 from gridproof.render.records import Record
@@ -52,10 +54,14 @@ def read(content: bytes, query: Mapping[str, str], time_limit: float) -> Record:
     return record | {"fits": next(others, None)}
 
 
-def _board(content: bytes, name: str, kind: str, place: int, query: Mapping[str, str]) -> Record:
+def _board(
+    content: bytes, name: str, kind: str, place: int, query: Mapping[str, str], whole: bool = False
+) -> Record:
     """Only the wanted board is parsed. With `count`, the others are counted to the end."""
     format, symbols = query.get("format") or None, query.get("symbols") or None
-    reader: Kind[Any] = Positions(None, format, symbols) if kind == "position" else Regions(format)
+    reader: Kind[Any] = (
+        Positions(None, format, symbols, whole=whole) if kind == "position" else Regions(format)
+    )
     wanted, boards, end = None, 0, None if query.get("count") else place + 2
     for boards, each in enumerate(islice(streams.entries(io.BytesIO(content), name, reader), end), start=1):
         wanted = each if boards == place + 1 else wanted
@@ -72,11 +78,21 @@ def _board(content: bytes, name: str, kind: str, place: int, query: Mapping[str,
         check_rows(rows)
     except BoardError as error:
         return record | {"status": "error", "message": str(error)}
-    if entry.doubtful is not None:
-        # The page words the doubt itself, as it changes with each correction.
-        notes = [note for note in entry.notes if note != doubt(entry.doubtful)]
-        record |= {"doubtful": entry.doubtful, "box": board.sight.box, "notes": notes}
+    if kind == "position" and board.sight:
+        record |= _seen(board, entry.notes)
+        if board.sight.open_edges and not board.sight.box:  # a link has a total for when its edges are closed
+            record["total"] = _board(content, name, kind, place, query, whole=True)["mines"]
     return record | {"status": "ok", "rows": rows, "mines": mines}
+
+
+def _seen(position: Position, notes: Sequence[str]) -> Record:
+    """The page words the doubts itself, as they change with each correction. `tips` warn of nothing."""
+    assert position.sight
+    usual, tips = notes_on(position, None), notes_on(Position.from_sight(Sight(position.sight.seen)), None)
+    return vars(position.sight) | {
+        "notes": [note for note in notes if note not in usual],
+        "tips": [note for note in notes if note in tips],
+    }
 
 
 def _deal(content: bytes, name: str) -> Record:
@@ -93,10 +109,20 @@ def write(fields: Download, time_limit: float) -> bytes:
         picture = _picture(fields, time_limit) if kind == "position" else scenes.picture(captured(fields))
         return picture.png() if format == "png" else picture.svg().encode()
     if kind == "position":
-        return dumps(fields.position(), format).encode()
+        return _text(fields).encode()
     check_choice("format", format, ("text", "link", "svg", "png"))
     rows = captured(fields).before
     return "\n".join([*(rows if format == "text" else [addresses.address("regions", rows)]), ""]).encode()
+
+
+def _text(fields: Download) -> str:
+    """A file holds only what is beyond doubt. A link holds the doubts too, and a total that is not in use."""
+    position = fields.position()
+    if fields.open_edges and fields.format == "link":
+        return addresses.address("position", position.rows, fields.mines, position.sight) + "\n"
+    if fields.open_edges and fields.format == "mine":
+        raise BoardError("a .mine file holds a whole board, and this one has an open edge; save it as text")
+    return dumps(position, fields.format)
 
 
 def _picture(fields: Download, time_limit: float) -> Picture:

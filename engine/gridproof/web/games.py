@@ -6,12 +6,14 @@ from gridproof.core.proving.options import resolve
 from gridproof.formats.replays.saved import game_text
 from gridproof.minesweeper.playing.deals import Deal, Size
 from gridproof.minesweeper.playing.game import Game
+from gridproof.minesweeper.playing.generating import generate
 from gridproof.minesweeper.playing.hints import Hint
 from gridproof.minesweeper.playing.replays import replayed
 from gridproof.minesweeper.playing.reviews import review_replay
+from gridproof.minesweeper.position import Position
 from gridproof.render.records import Record
 from gridproof.support.errors import BoardError, OptionError
-from gridproof.support.rectangles import block, checked_cell, with_marks
+from gridproof.support.rectangles import Cell, block, checked_cell, with_marks
 from gridproof.support.rectangles_kernel import cells_marked
 from gridproof.web.fields import GameState, Move, check_fits, check_rows
 
@@ -24,12 +26,31 @@ def play(move: Move, time_limit: float) -> Record | bytes:
     before, hint = _game(move.game), None
     if move.action == "save":
         return game_text(before).encode()
-    if move.action in ("open", "flag"):
-        game = before.open(move.cell) if move.action == "open" else before.flag(move.cell)
+    if move.action == "flag":
+        game = before.flag(move.cell)
+    elif move.action == "open":
+        row, column = cell = checked_cell(move.cell, before.position.height, before.position.width)
+        hidden = before.position.rows[row][column] == "H"
+        game = (_dealt(before, cell, time_limit) if hidden else before).open(cell)
     else:
         hint = before.hint(everything=move.action == "sweep", time_limit=time_limit)
-        game = before if move.action == "hint" else before.follow(hint)
+        waits = move.action == "hint" or not hint.moves
+        game = before if waits else _dealt(before, hint.moves[0], time_limit).follow(hint)
     return game_record(game, hint) | {"ending": _ending(before, game, time_limit)}
+
+
+def _dealt(game: Game, first: Cell, time_limit: float) -> Game:
+    """With its mines. A game would deal them itself, but might search for longer than the server waits."""
+    deal = game.deal or generate(
+        f"{game.position.width}x{game.position.height}x{game.position.mines}",
+        seed=game.seed,
+        rule=game.rule,
+        first=first,
+        no_guess=game.no_guess,
+        difficulty=game.difficulty,
+        time_limit=time_limit,
+    )
+    return replace(game, deal=deal)
 
 
 def _ending(before: Game, game: Game, time_limit: float) -> list[str] | None:
@@ -60,7 +81,7 @@ def _start(move: Move) -> Game:
 
 
 def _game(state: GameState) -> Game:
-    position, deal = state.position(), None
+    position, deal = Position(state.rows, state.mines), None
     size = Size(position.width, position.height, state.mines)
     if (layout := state.layout) is not None:
         check_rows(layout)

@@ -1,10 +1,9 @@
 """The answer of the Review view: a game's record, with the board and the words for each move."""
 
-from gridproof.core.jobs.explanation import Reasons
 from gridproof.core.proving.options import resolve
 from gridproof.formats import Entry
 from gridproof.formats.replays.reading import replay_in
-from gridproof.minesweeper.playing.reviews import Move, review_replay
+from gridproof.minesweeper.playing.reviews import review_replay
 from gridproof.render import records, summaries
 from gridproof.render.outcome import Outcome
 from gridproof.render.records import Record
@@ -12,7 +11,6 @@ from gridproof.support.errors import BoardError
 from gridproof.web.fields import check_fits
 
 _MOST_SEEN = 5_000_000  # cells times moves
-_EXPLAINED = 20  # moves
 
 
 def review(content: bytes, name: str, time_limit: float) -> Record:
@@ -26,15 +24,6 @@ def review(content: bytes, name: str, time_limit: float) -> Record:
         raise BoardError("this game has no moves")
     result = review_replay(replay, resolve(time_limit=time_limit))
     record = records.review_fields(Outcome(Entry(name), result.status, result.message, result))
-    explained = result.highlights(_EXPLAINED)
-    for at, move in enumerate(result.moves):
-        record["moves"][at] |= {"rows": move.seen.rows, "text": move.text} | _instead(move, at in explained)
+    for told, move in zip(record["moves"], result.moves, strict=True):
+        told |= {"rows": move.seen.rows, "text": move.text, "graded": move.graded.cell}
     return record | {"summary": summaries.review_summary(result)}
-
-
-def _instead(move: Move, explained: bool) -> Record:
-    """The last step to what was provable, and the mines that it takes as known."""
-    reasons = move.graded.reasons if explained else Reasons()
-    known = [cell for cell, mined in reasons.earlier.items() if mined]
-    known += [cell for step in reasons.steps[:-1] for cell in step.mined]
-    return {"step": vars(reasons.steps[-1]) | {"known": known} if reasons.steps else None}

@@ -16,6 +16,7 @@ JSON, BYTES = "application/json", "application/octet-stream"
 _OF_FIELDS: dict[str, tuple[type, Callable[[Any, float], Record | bytes]]] = {
     "analyze": (fields.Board, answers.analyze),
     "explain": (fields.Question, answers.explain),
+    "grade": (fields.Question, answers.grade),
     "advise": (fields.Board, answers.advise),
     "regions": (fields.Board, answers.regions),
     "write": (fields.Download, files.write),

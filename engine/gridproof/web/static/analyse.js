@@ -1,9 +1,9 @@
 // The Analyse view.
 
 import { ask, Latest, settings } from "./api.js";
-import { alarm, cellName, element, enable, onClick, prose, sentence } from "./dom.js";
+import { alarm, cellName, counted, element, enable, onClick, prose, sentence } from "./dom.js";
 import { Editor, stateOf } from "./editor.js";
-import { LOOKS, shade } from "./looks.js";
+import { faded, LOOKS, shade } from "./looks.js";
 import { Original } from "./original.js";
 import { Story } from "./story.js";
 
@@ -66,6 +66,7 @@ export class Analyse extends Editor {
     this.story = new Story(parts, this.board, () => {
       if (!this.story.open) this.#explaining.drop();
       parts.tip.hidden = this.story.open;
+      this.original.paint();
       this.draw();
     });
     parts.mines.addEventListener("input", () => {
@@ -74,7 +75,7 @@ export class Analyse extends Editor {
     });
     parts.mines.addEventListener("change", () => this.#takeTotal());
     parts.mines.addEventListener("blur", () => this.restore(parts.mines, this.state.mines ?? ""));
-    parts.check.addEventListener("change", () => this.change({ check: parts.check.checked }));
+    parts.check.addEventListener("change", () => this.change({ trust: !parts.check.checked && "chosen" }));
     onClick(parts.nextSafe, () => this.#next("safe"));
     onClick(parts.nextMine, () => this.#next("mined"));
     this.toolChosen();
@@ -88,7 +89,8 @@ export class Analyse extends Editor {
   }
 
   get question() {
-    return { ...super.question, mines: this.state.mines, flags: this.state.check ? "check" : "trust" };
+    const [{ mines, trust }, { doubtful, edges }] = [this.state, this.original];
+    return { ...super.question, mines, flags: trust ? "trust" : "check", doubtful, open_edges: edges };
   }
 
   refresh() {
@@ -100,10 +102,10 @@ export class Analyse extends Editor {
     this.#best = [];
     parts.mines.value = this.state.mines ?? "";
     parts.doubt.classList.toggle("unused", !this.state.cells.includes("F"));
-    parts.check.checked = Boolean(this.state.check);
+    parts.check.checked = !this.state.trust;
     parts.tip.hidden = false;
-    this.original.show();
     super.refresh(!this.story.forget());
+    this.original.show();
   }
 
   load(...board) {
@@ -117,16 +119,22 @@ export class Analyse extends Editor {
 
   /** A cell that is typed is no longer unsure, even if it stays as it was. */
   set(cells, mark, merge) {
-    const [changed, typed] = [super.set(cells, mark, merge), new Set(cells.map(cellName))];
-    const doubtful = this.state.doubtful?.filter((cell) => !typed.has(cellName(cell)));
-    if (doubtful?.length === this.state.doubtful?.length) return changed;
-    return this.change({ doubtful }, merge || changed);
+    const changed = super.set(cells, mark, merge);
+    return this.confirm(cells, merge || changed) || changed;
+  }
+
+  /** Whether any of these cells was unsure. */
+  confirm(cells, merge) {
+    const sure = new Set(cells.map(cellName));
+    const doubtful = this.state.doubtful?.filter((cell) => !sure.has(cellName(cell)));
+    return doubtful?.length !== this.state.doubtful?.length && this.change({ doubtful }, merge);
   }
 
   answered() {
     const { answer, parts } = this;
     enable(parts.nextSafe, answer?.safe?.length > 0);
     enable(parts.nextMine, answer?.mined?.length > 0);
+    this.#caution();
     if (answer?.probabilities && !answer.safe.length)
       this.#adviceTimer = setTimeout(() => this.#advise(), ADVICE_MS);
     // Never after an edit: the board must not move under the hand that is making it.
@@ -136,17 +144,30 @@ export class Analyse extends Editor {
   scene() {
     const scene = { ...this.#verdicts(), ...this.story.scene };
     const unsure = this.board.frames([this.original.doubtful, "unsure"]);
-    return { ...scene, frames: new Map([...(scene.frames ?? []), ...unsure]) };
+    return { ...scene, edges: this.original.edges, frames: new Map([...(scene.frames ?? []), ...unsure]) };
   }
 
   pageKey(event) {
     return this.story.key(event);
   }
 
+  /** An unsure cell is mended, and any other is explained. */
   click(cell) {
+    if (this.original.doubts(cell)) this.story.close();
+    else this.#why(cell);
+  }
+
+  /** A flag never takes the place of a clue. */
+  other(cell) {
+    const mark = { H: "F", F: "H" }[this.state.cells[this.board.index(cell)]];
+    if (mark) this.set([cell], mark);
+  }
+
+  #why(cell) {
     const { question, state, story, board } = this;
     const frames = board.frames([[cell], "target"]);
-    if (state.cells[board.index(cell)] <= "8" || this.answer?.conflict) return story.close();
+    const open = state.cells[board.index(cell)] <= "8" && !this.original.doubts(cell);
+    if (open || this.answer?.conflict) return story.close();
     story.say(cellName(cell), "Working…", { frames });
     this.#explaining.ask(
       (signal) => ask("explain", { ...question, cell }, signal),
@@ -155,15 +176,11 @@ export class Analyse extends Editor {
     );
   }
 
-  other(cell) {
-    this.set([cell], this.state.cells[this.board.index(cell)] === "F" ? "H" : "F");
-  }
-
   key(event) {
     const [key, { board }] = [ALSO[event.key.toUpperCase()] ?? event.key.toUpperCase(), this];
     if (/^[0-8FHMS]$/.test(key)) this.type(key);
     else if (key === "9") this.#remark("a cell has at most 8 neighbours");
-    else if (key === "ENTER") this.click(board.cursor);
+    else if (key === "ENTER") this.#why(board.cursor);
     else if (key === "N") this.#next(event.shiftKey ? "mined" : "safe");
     else if (key === "DELETE") this.set([board.cursor], "H");
     else if (key === "BACKSPACE") {
@@ -190,14 +207,34 @@ export class Analyse extends Editor {
     this.change({ mines: mines.value === "" ? null : mines.valueAsNumber });
   }
 
+  /** What the verdicts rest on or lack, in a line that stays in sight. The panel below it has the detail. */
+  #caution() {
+    const [{ state, parts, answer }, { doubtful, edges }] = [this, this.original];
+    const some = (number, noun, more = "") => (number ? [counted(number, noun) + more] : []);
+    const cautions = [
+      ...some(doubtful.length, "unsure cell"),
+      ...some(edges.length, "open edge"),
+      ...some(state.trust && state.cells.split("F").length - 1, "flag", " on trust"),
+      ...some(state.source?.notes, "note", " on the reading"),
+      ...(answer?.consistent === null ? ["no layout found yet"] : []),
+    ];
+    parts.caution.hidden = !cautions.length;
+    parts.caution.textContent = `Note: ${cautions.join(", ")}.`;
+  }
+
+  /** For each cell, its look in the position that was answered. A clue that was left out is pale. */
+  #answered({ rows }, flag = "F") {
+    const [{ cells }, used] = [this.state, rows.join("")];
+    return (index) =>
+      used[index] === "S" && cells[index] <= "8"
+        ? faded(LOOKS[cells[index]])
+        : LOOKS[used[index] === "F" ? flag : used[index]];
+  }
+
   #verdicts() {
-    const {
-      answer,
-      board,
-      state: { cells },
-    } = this;
-    const given = (index) => LOOKS[cells[index]];
-    if (!answer) return { look: given };
+    const { answer, board, state } = this;
+    if (!answer) return { look: (index) => LOOKS[state.cells[index]] };
+    const given = this.#answered(answer);
     if (answer.conflict) {
       return {
         look: given,
@@ -205,33 +242,25 @@ export class Analyse extends Editor {
       };
     }
     const { kinds, cells: kindOf } = answer.drawn;
-    const looks = kinds.map(shade);
+    const [looks, unused] = [kinds.map(shade), (index) => answer.open_edges && given(index).veil];
     return {
-      look: (index) => looks[kindOf[index]],
-      describe: (index) => kinds[kindOf[index]].says,
+      look: (index) => (unused(index) ? given(index) : looks[kindOf[index]]),
+      describe: (index) =>
+        unused(index) ? `clue ${state.cells[index]}, not used: its edge is open` : kinds[kindOf[index]].says,
       frames: board.frames([this.#best, "best"]),
     };
   }
 
   #explain(cell, answer, frames) {
-    const {
-      story,
-      state: { cells },
-    } = this;
+    const { story, state } = this;
     const short = answer.message ? ` This falls short: ${answer.message}.` : "";
-    const trusted = !this.state.check;
     if (answer.conflict) {
       story.close();
     } else if (answer.steps.length) {
-      story.tell(
-        answer.text + short,
-        answer.steps,
-        [cell],
-        (index) => LOOKS[cells[index] === "F" && !trusted ? "H" : cells[index]],
-      );
+      story.tell(answer.text + short, answer.steps, [cell], this.#answered(answer, state.trust ? "F" : "H"));
     } else if (answer.witnesses) {
       const [title, ...rest] = answer.text.split(/(?<=\.) /);
-      story.compare(title, rest.join(" ") + short, cell, answer.witnesses, cells);
+      story.compare(title, rest.join(" ") + short, cell, answer.witnesses, answer.rows.join(""));
     } else {
       story.say(answer.text ?? `${cellName(cell)} is not explained.`, short.trim(), { frames });
     }
@@ -245,7 +274,7 @@ export class Analyse extends Editor {
     const cell = cells.find((each) => board.index(each) >= from) ?? cells[0];
     if (!cell) return;
     board.goTo(cell);
-    this.click(cell);
+    this.#why(cell);
   }
 
   #advise() {

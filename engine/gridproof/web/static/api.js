@@ -7,35 +7,34 @@ export const settings = await (await fetch("static/settings.json")).json();
 const OVERTAKEN_MS = 400;
 const KNOCK_MS = 1500;
 
-class Unreachable extends Error {
+export class Unreachable extends Error {
   message = "the server does not answer. Is gridproof serve still running?";
 }
 
-let knocking = null;
+/** Whether the server has failed to answer. Once it answers again, the window gets the event "back". */
+let away = false;
 
 async function knock() {
+  away = true;
   do await new Promise((done) => setTimeout(done, KNOCK_MS));
   while (!(await fetch("static/icon.svg", { cache: "no-store" }).catch(() => null)));
-  knocking = null;
+  away = false;
+  dispatchEvent(new Event("back"));
 }
 
-/** Show an error. If the server was away, the message goes when it is back, and `mend` is then called. */
-export function report(place, error, retry, mend) {
+/** Show an error. If the server was away, the message goes when it is back. */
+export function report(place, error, retry) {
   alarm(place, error.message, retry);
   const shown = place.firstChild;
-  if (!(error instanceof Unreachable)) return;
-  (knocking ??= knock()).then(() => {
-    if (place.firstChild !== shown) return;
-    alarm(place, null);
-    mend?.();
-  });
+  if (error instanceof Unreachable)
+    addEventListener("back", () => place.firstChild === shown && alarm(place, null), { once: true });
 }
 
-/** The response. A Blob is sent as it is, and anything else as JSON. */
+/** The bytes of the answer. A Blob is sent as it is, and anything else as JSON. */
 export async function send(route, body, signal) {
   const raw = body instanceof Blob;
   const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json" };
-  let response;
+  let response, answer;
   try {
     response = await fetch(`api/${route}`, {
       method: "POST",
@@ -43,16 +42,22 @@ export async function send(route, body, signal) {
       body: raw ? body : JSON.stringify(body),
       signal,
     });
+    answer = await response.arrayBuffer();
   } catch (error) {
-    throw signal?.aborted ? error : new Unreachable();
+    if (signal?.aborted) throw error;
+    if (!away) knock();
+    throw new Unreachable();
   }
-  if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({}));
+  if (response.ok) return answer;
+  const refusal = await parsed(answer).catch(() => ({}));
   const error = new Error(refusal.message ?? `the server failed, with status ${response.status}`);
   throw Object.assign(error, { lasting: response.status < 500 }); // the same request would be refused again
 }
 
-export const ask = async (route, body, signal) => (await send(route, body, signal)).json();
+export const textOf = (bytes) => new TextDecoder().decode(bytes);
+const parsed = async (bytes) => JSON.parse(textOf(bytes));
+
+export const ask = async (route, body, signal) => parsed(await send(route, body, signal));
 
 /**
  * Questions of which only the newest counts: no answer to an older one is ever delivered.

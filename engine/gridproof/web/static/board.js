@@ -80,10 +80,10 @@ export class Board {
   }
 
   /** `look(index)` is a cell's look, and `describe(index)` may say more of it than the look's meaning. */
-  show({ look, describe, frames = new Map(), paths = [] }) {
+  show({ look, describe, frames = new Map(), paths = [], edges = [] }) {
     const looks = new Array(this.camera.rows * this.camera.columns);
     for (let index = 0; index < looks.length; index++) looks[index] = look(index);
-    this.#scene = { looks, describe, frames, paths };
+    this.#scene = { looks, describe, frames, paths, edges };
     this.#pointed = null;
     const used = [...new Set(looks), ...[...new Set(frames.values())].map((name) => LOOKS[name])];
     showLegend(this.#parts.legend, new Set(used.map((each) => each.meaning)));

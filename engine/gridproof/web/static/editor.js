@@ -1,6 +1,6 @@
 // What Analyse and Regions share: a board that is edited and undone, and asked about after each edit.
 
-import { ask, Latest, report, settings } from "./api.js";
+import { ask, Latest, report, settings, Unreachable } from "./api.js";
 import { Board, showTools } from "./board.js";
 import { alarm, element, enable, menu, onClick, partsOf, prose } from "./dom.js";
 import { History } from "./history.js";
@@ -13,14 +13,22 @@ const WAITING = ["Working…"];
 
 /**
  * A state is `{ width, height, cells, mines }`, with all its cells in one string. A board's edits keep its other
- * fields: `check` says that flags are not trusted, `source` is for `Leaves`, and `uncut` has the rows from
- * before the board was made smaller.
+ * fields: `source` is for `Leaves`, `doubtful` and `edges` are for `Original`, and `uncut` has the rows from
+ * before the board was made smaller. Flags count as mines only with `trust`, which is "chosen" if the user
+ * asked for that, and "linked" if the board's link did.
  */
 export const stateOf = (rows, mines = null) => ({
   width: rows[0]?.length ?? 0,
   height: rows.length,
   cells: rows.join(""),
   mines,
+});
+
+/** Of a board that the server has read. The doubts of a picture come with what was seen. */
+const stateRead = ({ rows, seen, mines, total, doubtful, open_edges: edges }) => ({
+  ...stateOf(seen ?? rows, total ?? mines),
+  doubtful,
+  edges,
 });
 
 export const rowsOf = ({ width, height, cells }) =>
@@ -34,6 +42,8 @@ export class Editor extends EventTarget {
   /** It runs while the board still shows the answer from before an edit. */
   #staleTimer = 0;
   #stroked = false;
+  /** The address that could not be opened because the server was away. */
+  #unopened = null;
 
   constructor(root, { kind, route, blank, example, tools, fresh, downloads }) {
     super();
@@ -65,6 +75,10 @@ export class Editor extends EventTarget {
     menu(parts.new, fresh, (make) => {
       this.replace(make(this.state));
       this.board.focus();
+    });
+    addEventListener("back", () => {
+      if (this.#unopened) this.start(this.#unopened);
+      else if (this.state) this.#edited();
     });
     onClick(parts.undo, () => this.travel(-1));
     onClick(parts.redo, () => this.travel(1));
@@ -103,7 +117,7 @@ export class Editor extends EventTarget {
     const known = fragment ? this.sharing.states.get(fragment) : this.example;
     if (other && known) {
       this.sharing.fragment = fragment;
-      this.replace(known);
+      this.replace(known, known.trust ?? false);
     }
     const refusal = other && !known && (await openLink(this, fragment));
     if (!this.state) {
@@ -111,6 +125,7 @@ export class Editor extends EventTarget {
       this.refresh();
     }
     if (refusal) this.warn(refusal);
+    if (other) this.#unopened = refusal instanceof Unreachable ? fragment : null;
   }
 
   /** Put the board's own value back into a field. A refusal of what was typed there goes with it. */
@@ -134,16 +149,17 @@ export class Editor extends EventTarget {
     return true;
   }
 
-  /** Another board altogether. Undo brings this one back. */
-  replace(state) {
-    this.history.push(state);
+  /** Another board altogether. Undo brings this one back. Only the user's own trust in flags carries over. */
+  replace(state, trust = this.state?.trust === "chosen" && "chosen") {
+    this.history.push({ ...state, trust });
     this.#edited();
     this.board.fit();
     this.board.moveTo([0, 0]);
   }
 
-  load(rows, mines, more) {
-    this.replace({ ...stateOf(rows, mines), ...more });
+  /** A board that the server has read, or one from another view. */
+  load(entry, more, trust) {
+    this.replace({ ...stateRead(entry), ...more }, trust);
   }
 
   /** Show the first board of an input, which the server has read as `entry`. */
@@ -185,8 +201,7 @@ export class Editor extends EventTarget {
       (signal) => ask(this.route, question, signal),
       (answer) => settle(answer, answer.summary),
       (error) => {
-        const again = () => this.#edited();
-        report(parts.alert, error, again, again);
+        report(parts.alert, error, () => this.#edited());
         settle(null, ["There is no answer."]);
       },
     );
@@ -215,6 +230,7 @@ export class Editor extends EventTarget {
   }
 
   #edited() {
+    this.#unopened = null;
     this.sharing.update();
     this.refresh();
   }

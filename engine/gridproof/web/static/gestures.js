@@ -1,9 +1,14 @@
 // The mouse and fingers on a board: clicks, strokes, drags, the wheel and pinches.
+//
+// A click can lose a game, so a finger clicks only by a clear tap: short, still, and not the second of two.
 
 import { clamp, LEGIBLE } from "./camera.js";
 
 const SLOP = { mouse: 5, pen: 8, touch: 10 }; // pixels that a click may wander
+const DRAG = { mouse: 5, pen: 12, touch: 18 }; // and from how many on a press is a drag
+const TAP_MS = 350; // a longer touch is no tap
 const LONG_MS = 500; // a touch this long is a right click
+const DOUBLE = { ms: 450, pixels: 40 }; // from the end of one click to the start of its double
 const LEAST_AIMED = { mouse: 9, pen: 9, touch: 18 }; // a click on a smaller cell only zooms in
 
 /**
@@ -15,6 +20,8 @@ export function listen(canvas, board, actions) {
   const pointers = new Map();
   let press = null;
   let device = "mouse";
+  /** The last press, with the time of its `end`, if it was a click. */
+  let last = null;
 
   const place = (event) => {
     const box = canvas.getBoundingClientRect();
@@ -28,6 +35,13 @@ export function listen(canvas, board, actions) {
     actions.stroke(between(press.painted ?? cell, cell), !press.painted);
     press.painted = cell;
   };
+
+  /** The second half of a double click would hit what the first has moved there, or has just opened. */
+  const doubles = (start, time) =>
+    last &&
+    time - last.end < DOUBLE.ms &&
+    distance(start, last.start) < DOUBLE.pixels &&
+    (last.view !== view() || (device !== "mouse" && distance(start, last.start) < SLOP[device] * 1.5));
 
   const other = (cell) => {
     press = null;
@@ -46,9 +60,11 @@ export function listen(canvas, board, actions) {
     if (press?.painted) actions.unstroke();
     const main = event.button === 0 && !(event.ctrlKey && /Mac/.test(navigator.platform));
     const paints = main && !event.shiftKey && actions.paints() && aimed();
-    const start = place(event);
-    const mine = (press =
-      pointers.size > 1 ? null : { start, cell: camera.cellAt(...start), view: view(), main, paints });
+    const [start, time] = [place(event), event.timeStamp];
+    const double = doubles(start, time);
+    const aim = { cell: double ? null : camera.cellAt(...start), view: double ? last.view : view() };
+    const mine = (press = pointers.size > 1 ? null : { ...aim, start, time, main, paints, wander: 0 });
+    last = null;
     if (mine && device === "touch")
       setTimeout(() => press === mine && !mine.moved && other(mine.cell), LONG_MS);
     if (event.button === 1) event.preventDefault();
@@ -57,7 +73,8 @@ export function listen(canvas, board, actions) {
   canvas.addEventListener("pointermove", (event) => {
     const [now, before] = [place(event), pointers.get(event.pointerId)];
     if (!before) return board.hover(camera.cellAt(...now));
-    if (press && !press.moved && distance(now, press.start) < SLOP[device]) return;
+    if (press) press.wander = Math.max(press.wander, distance(now, press.start));
+    if (press?.wander < DRAG[device]) return;
     pointers.set(event.pointerId, now);
     if (press?.paints) {
       if (!press.moved) paint(press.cell);
@@ -77,9 +94,13 @@ export function listen(canvas, board, actions) {
 
   canvas.addEventListener("pointerup", (event) => {
     if (!press?.main) return;
-    const slipped =
-      !press.paints && press.view === view() && String(camera.cellAt(...place(event))) === String(press.cell);
-    const cell = (!press.moved || slipped) && press.cell;
+    const stayed = press.view === view() && String(camera.cellAt(...place(event))) === String(press.cell);
+    const clicked =
+      device === "mouse"
+        ? !press.moved || (stayed && !press.paints)
+        : press.wander < SLOP[device] && event.timeStamp - press.time < TAP_MS;
+    const cell = clicked && press.cell;
+    if (clicked) last = { ...press, end: event.timeStamp };
     if (cell && press.paints) {
       paint(cell);
     } else if (cell && aimed()) {
@@ -101,8 +122,9 @@ export function listen(canvas, board, actions) {
   // Only some browsers send this for a long touch. The menu key names no cell, and means the cursor's.
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    if (device === "touch") other(press?.cell);
-    else other(event.button === -1 && !press ? board.cursor : camera.cellAt(...place(event)));
+    if (device !== "touch")
+      other(event.button === -1 && !press ? board.cursor : camera.cellAt(...place(event)));
+    else if (press && !press.moved) other(press.cell);
   });
 
   canvas.addEventListener(

@@ -40,14 +40,15 @@ async function copied(file) {
   }
 }
 
-/** `options` are for the reader. The result is plain data, which can be stored. */
+/** `options` are for the reader. The result is plain data, which can be stored. A link has its own `trust`. */
 export async function inputOf(chosen, options = {}) {
   if (!chosen.length) throw new Error("there are no files");
   const files = [];
   for (const file of chosen) files.push(await copied(file));
   const link =
     files.length === 1 && files[0].content?.size < LONGEST_LINK ? await files[0].content.text() : "";
-  return { files, options, check: /#position.*flags(=|%3D)check/i.test(link) };
+  const trust = /#position.*flags(=|%3D)trust/i.test(link) && "linked";
+  return { files, options, trust: /#position(=|%3D)/i.test(link) ? trust : undefined };
 }
 
 /** One board of a file, which learns how many `boards` it has. A file that cannot be read is one bad board. */

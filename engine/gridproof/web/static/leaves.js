@@ -1,10 +1,11 @@
 // Where an editor's board came from, and leafing through the other boards of that input.
 //
 // The place is part of the editor's state, as `source`, so Undo and a reload bring it back. It has the `text`
-// to show and, in a batch, the input's `key`, the board's `number`, and a `fault` if that cannot be read.
+// to show, with so many `notes` in it. In a batch it also has the input's `key`, the board's `number`, and a
+// `fault` if that cannot be read.
 
 import { Latest } from "./api.js";
-import { enable, onClick, sentence } from "./dom.js";
+import { counted, enable, onClick, sentence } from "./dom.js";
 import { readBoard, readFile } from "./input.js";
 import { keepPicture } from "./original.js";
 import { shelf } from "./storage.js";
@@ -14,7 +15,7 @@ const MOST_NAME = 120;
 export class Leaves {
   #editor;
   #inputs = new Map();
-  /** Each board of a batch as it was left, with its edits. */
+  /** Each board of a batch as it was left, with its edits. The shelf has them too, for after a reload. */
   #left = new Map();
   #reading = new Latest();
   /** The number of the board that is being read, if one is. */
@@ -45,7 +46,7 @@ export class Leaves {
       shelf.set(key, input);
       this.#count(input);
     }
-    this.#load(entry, { key, number: 0 }, input.check);
+    this.#load(entry, { key, number: 0 }, input.trust);
   }
 
   /** The editor's state has changed, so a board that is still being read is no longer wanted. */
@@ -85,16 +86,22 @@ export class Leaves {
   }
 
   #leaf(wanted) {
-    const [editor, { key }] = [this.#editor, this.#source];
-    if (!this.#source.fault) this.#left.set(`${key} ${this.#source.number}`, editor.state);
+    const [editor, { key, number: here, fault }] = [this.#editor, this.#source];
+    if (!fault) this.#left.set(`${key} ${here}`, editor.state);
+    const shelved = fault || shelf.set([key, here], editor.state);
     this.#wanted = wanted;
     this.#present();
     this.#reading.ask(
-      () => readBoard(this.#inputs.get(key), wanted, editor.kind),
-      ([entry, number]) => {
-        const [left, { check, source }] = [this.#left.get(`${key} ${number}`), editor.state];
+      async () => {
+        const [[entry, number]] = await Promise.all([
+          readBoard(this.#inputs.get(key), wanted, editor.kind),
+          shelved,
+        ]);
+        return [entry, number, this.#left.get(`${key} ${number}`) ?? (await shelf.get([key, number]))];
+      },
+      ([entry, number, left]) => {
         if (left) editor.replace(left);
-        else this.#load(entry, { key, number }, check && !source.picture);
+        else this.#load(entry, { key, number });
         editor.parts.index.value = number + 1;
       },
       (error) => {
@@ -104,15 +111,24 @@ export class Leaves {
     );
   }
 
-  #load(entry, place, check) {
-    const { status, message, name, notes, rows, mines, doubtful } = entry;
+  #load(entry, place, trust) {
+    const { status, message, name, box } = entry;
+    const total = box ? this.#lastTotal(entry) : null;
+    const notes = [...entry.notes];
+    if (total !== null) notes.push(`the total of ${counted(total, "mine")} is kept from the last picture`);
+    const tips = total === null ? (entry.tips ?? []) : [];
     const shown = name.length > MOST_NAME ? `${name.slice(0, MOST_NAME)}…` : name;
-    const source = { ...place, text: [`From ${shown}`, ...notes.map(sentence)].join("\n") };
+    const text = [`From ${shown}`, ...[...notes, ...tips].map(sentence)].join("\n");
+    const source = { ...place, text, notes: notes.length, picture: box && keepPicture(entry) };
     const fault = `this board cannot be read, so the last one stays: ${message}`;
-    if (doubtful) source.picture = keepPicture(entry);
-    // The flags in a picture are a player's, and may be wrong.
-    if (status === "ok")
-      this.#editor.load(rows, mines, { source, doubtful, check: check || Boolean(doubtful) });
+    if (status === "ok") this.#editor.load({ total, ...entry }, { source }, trust);
     else this.#editor.change({ source: { ...source, fault } });
+  }
+
+  /** The total of the picture before, if that had the same size. That of a part says nothing of a whole board. */
+  #lastTotal({ rows, open_edges: open }) {
+    const { source, height, width, mines, edges } = this.#editor.state;
+    const alike = height === rows.length && width === rows[0].length && (open.length || !edges?.length);
+    return source?.picture && alike ? mines : null;
   }
 }

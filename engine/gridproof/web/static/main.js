@@ -21,7 +21,7 @@ let current = null;
 
 async function toAnalyse(rows, mines) {
   await turnTo(analyse);
-  analyse.load(rows, mines, { check: true }); // a player's flags may be wrong
+  analyse.load({ rows, mines });
   analyse.board.focus();
 }
 

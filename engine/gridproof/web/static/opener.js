@@ -11,24 +11,29 @@ export const views = { turnTo: null };
 
 let turn = 0;
 
-/** A view has a `kind`, and `take(input, entry)`. It throws if the input is one board that cannot be read. */
+/**
+ * A view has a `kind`, and `take(input, entry)`. The one that takes the input is shown. If the input is one
+ * board that cannot be read, this throws, and the page stays as it is.
+ */
 async function open(view, files, options) {
   const [mine, { root }] = [++turn, view.parts];
   root.classList.add("reading");
   try {
     const input = await inputOf(files, options);
     const [first] = input.files;
-    let entry = await readFile(first, 0, view.kind, input.options);
+    let { kind } = view;
+    let entry = await readFile(first, 0, kind, input.options);
     if (entry.fits && mine === turn) {
-      view = await views.turnTo(entry.fits);
-      first.boards = undefined;
-      entry = await readFile(first, 0, view.kind, input.options);
+      [kind, first.boards] = [entry.fits, undefined];
+      entry = await readFile(first, 0, kind, input.options);
     }
     if (mine !== turn) return;
-    const alone = !view.leaves || (input.files.length === 1 && first.boards === 1);
+    const leafs = kind === "position" || kind === "regions";
+    const alone = !leafs || (input.files.length === 1 && first.boards === 1);
     if (entry.status !== "ok" && alone) throw Object.assign(new Error(entry.message), { stale: first.stale });
-    if (!view.leaves && input.files.length > 1) entry.name += `, the first of ${input.files.length} files`;
+    if (!leafs && input.files.length > 1) entry.name += `, the first of ${input.files.length} files`;
     dialog.root.close();
+    view = await views.turnTo(kind);
     view.take({ ...input, alone }, entry);
     view.board.focus();
   } finally {
@@ -45,9 +50,9 @@ export const openFiles = (view, files) => open(view, files).catch((error) => off
 export async function openLink(view, fragment) {
   try {
     const input = await inputOf(pasted(`#${fragment}`), { format: "link" });
-    const { status, message, rows, mines } = await readFile(input.files[0], 0, view.kind, input.options);
-    if (status !== "ok") return new Error(message);
-    view.load(rows, mines, { check: input.check });
+    const entry = await readFile(input.files[0], 0, view.kind, input.options);
+    if (entry.status !== "ok") return new Error(entry.message);
+    view.load(entry, {}, input.trust);
   } catch (error) {
     return error;
   }

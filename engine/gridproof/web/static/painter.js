@@ -22,7 +22,7 @@ export class Painter {
     this.#context = canvas.getContext("2d");
   }
 
-  /** `scene` has a look for each cell, `frames` by index, and `paths`. `rings` are cells to encircle. */
+  /** `scene` has a look for each cell, `frames` by index, `paths` and open `edges`. `rings` are cells to encircle. */
   paint(camera, scene, rings) {
     const ratio = devicePixelRatio;
     const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
@@ -54,6 +54,7 @@ export class Painter {
     for (const path of scene.paths) this.#path(path, across, down, scale);
     for (const [row, column] of rings) this.#ring(across.edge(column), down.edge(row));
     context.restore();
+    this.#edges(scene.edges, across, down);
     this.#rulers(across, down, scale);
   }
 
@@ -102,6 +103,29 @@ export class Painter {
         context.strokeRect(x - 1, y - 1, side + 2, side + 2);
       }
     }
+  }
+
+  /** A dashed line along each, in the colour of an unsure cell. One that is out of view is at the view's edge. */
+  #edges(edges, across, down) {
+    const [context, unit] = [this.#context, devicePixelRatio];
+    const [left, right, top, bottom] = [
+      across.from - unit,
+      across.to + unit,
+      down.from - unit,
+      down.to + unit,
+    ];
+    const ends = {
+      top: [left, top, right, top],
+      right: [right, top, right, bottom],
+      bottom: [left, bottom, right, bottom],
+      left: [left, top, left, bottom],
+    };
+    context.save();
+    Object.assign(context, { strokeStyle: LOOKS.unsure.shapes[0][0], lineWidth: 5 * unit, lineCap: "butt" });
+    context.setLineDash([12 * unit, 6 * unit]);
+    for (const [x, y, u, v] of edges.map((edge) => ends[edge]))
+      context.stroke(new Path2D(`M${x} ${y}L${u} ${v}`));
+    context.restore();
   }
 
   /** A line through its cells, with an arrow to the point `exit`, which is half a cell further. */

@@ -9,7 +9,7 @@ import { offer, openFiles, views } from "./opener.js";
 import { kept } from "./storage.js";
 import { Story } from "./story.js";
 
-const SLOW_MS = 200; // before a wait is mentioned
+const SLOW_MS = 300; // before a wait is mentioned, and between reports on it
 const PAUSE_MS = { proof: 200, guess: 900 }; // between the moves of autoplay
 const MOST_PAUSED = 2500; // cells. On a larger board, autoplay does not pause after a proof.
 const RESULTS = { won: "Won! Every safe cell is open.", lost: "Lost: that was a mine." };
@@ -54,8 +54,17 @@ export class Play extends EventTarget {
     parts.setup.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#newGame(size());
+      parts.more.togglePopover(false);
       this.board.focus();
     });
+    // On a small screen most settings are folded away, where a browser cannot point at a wrong one.
+    parts.more.addEventListener(
+      "invalid",
+      () => parts.unfold.offsetWidth && parts.more.togglePopover(true),
+      true,
+    );
+    onClick(parts.cancel, () => this.#endEra());
+    addEventListener("back", () => root.hidden || this.start());
     parts.preset.addEventListener("change", () => {
       const chosen = settings.presets[parts.preset.value] ?? parts.preset.value;
       if (chosen) [parts.width.value, parts.height.value, parts.mines.value] = chosen.split("x");
@@ -140,7 +149,7 @@ export class Play extends EventTarget {
 
   async #file() {
     const { game } = this.#now;
-    const content = await (await send("play", { action: "save", game })).blob();
+    const content = await send("play", { action: "save", game });
     return new File([content], `game-${game.rows[0].length}x${game.rows.length}-${game.seed}.json`);
   }
 
@@ -226,7 +235,8 @@ export class Play extends EventTarget {
     const { parts } = this;
     const starts = request.action === "start";
     const run = async () => {
-      const slow = setTimeout(() => this.#sumUp("Working…"), SLOW_MS);
+      const began = performance.now();
+      const slow = setInterval(() => this.#wait(starts, (performance.now() - began) / 1000), SLOW_MS);
       try {
         if (signal.aborted || (!starts && (!this.#now || this.#now.result))) return null;
         const answer = await ask("play", { ...request, game: starts ? null : this.#now.game }, signal);
@@ -237,18 +247,31 @@ export class Play extends EventTarget {
         if (answer.hint) this.#tell(answer.hint, request.action);
         return answer;
       } catch (error) {
-        if (!signal.aborted)
-          report(parts.alert, error, error.lasting ? null : () => this.#enqueue(request, signal));
+        if (signal.aborted) return null;
+        this.#endEra(); // the moves that wait were meant for the board after this one
+        report(parts.alert, error, error.lasting ? null : () => this.#enqueue(request, this.#era.signal));
         return null;
       } finally {
-        clearTimeout(slow);
-        this.#sumUp();
+        clearInterval(slow);
+        parts.wait.hidden = true;
         parts.root.ariaBusy = String(--this.#waiting > 0);
       }
     };
     this.#waiting++;
     parts.root.ariaBusy = "true";
     return (this.#queue = this.#queue.then(run));
+  }
+
+  /** Say what is taking so many seconds. */
+  #wait(starts, seconds) {
+    const [{ parts }, game] = [this, this.#now?.game];
+    const deals = !starts && game.no_guess && !game.layout;
+    const what = deals
+      ? `Looking for a board that needs no guess${game.difficulty ? ` and is ${game.difficulty}` : ""}`
+      : "Working";
+    parts.wait.hidden = false;
+    parts.waitText.textContent = `${what}, for up to ${settings.time_limit} s…`;
+    parts.progress.value = seconds / settings.time_limit;
   }
 
   #show({ game, result, mines_left, ending }, starts) {
@@ -290,13 +313,12 @@ export class Play extends EventTarget {
     ];
   }
 
-  #sumUp(heading) {
-    if (!this.#now) return;
+  #sumUp() {
     const { game, result, mines_left: left, name } = this.#now;
     const progress =
       left < 0 ? `${counted(-left, "flag")} too many.` : `${counted(left, "mine")} left to flag.`;
     const lines = [
-      heading ?? RESULTS[result] ?? (game.layout ? progress : "Open any cell to begin."),
+      RESULTS[result] ?? (game.layout ? progress : "Open any cell to begin."),
       `${game.rows[0].length}x${game.rows.length} with ${counted(game.mines, "mine")}${game.no_guess ? `, ${game.difficulty ?? "no guessing"}` : ""}. ${name ? `From ${name}` : `Seed ${game.seed}`}.`,
     ];
     this.parts.summary.replaceChildren(...lines.map((line) => element("p", {}, line)));

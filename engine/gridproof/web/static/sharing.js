@@ -1,11 +1,8 @@
 // A board on its way out: the address, the copy that outlives a reload, the copied link and downloads.
 
-import { Latest, send } from "./api.js";
+import { Latest, send, textOf } from "./api.js";
 import { menu, onClick, relabel, saveAs } from "./dom.js";
 import { kept } from "./storage.js";
-
-/** After a link, this says that flags are not trusted. The command ignores it. */
-export const CHECK = "&flags=check";
 
 const ADDRESS_MS = 250; // browsers limit how often the address may change
 const MOST_STATES = 100;
@@ -18,7 +15,7 @@ export class Sharing {
   #editor;
   #linking = new Latest();
   #timer = 0;
-  /** The latest states by their fragments. A link holds only the board, and not its source or its doubts. */
+  /** The latest states by their fragments. A link holds only the board, and not its source. */
   states = new Map();
 
   /** `downloads` maps labels to formats. */
@@ -66,8 +63,13 @@ export class Sharing {
   }
 
   async #link(signal) {
-    const more = this.#editor.state.check ? CHECK : "";
-    return (await (await this.#write("link", signal)).text()).trim().split("#")[1] + more;
+    const { trust, cells } = this.#editor.state;
+    const flags = trust ? "&flags=trust" : cells.includes("F") ? "&flags=check" : "";
+    return (
+      textOf(await this.#write("link", signal))
+        .trim()
+        .split("#")[1] + flags
+    );
   }
 
   async #copy() {
@@ -85,6 +87,6 @@ export class Sharing {
   async #download(format) {
     const { kind, state } = this.#editor;
     const download = `${kind}-${state.width}x${state.height}.${SUFFIXES[format] ?? format}`;
-    saveAs(download, await (await this.#write(format)).blob());
+    saveAs(download, new Blob([await this.#write(format)]));
   }
 }

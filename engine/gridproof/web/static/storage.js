@@ -3,25 +3,6 @@
 const KEPT_VERSION = 1;
 const FILES_MS = 24 * 3600 * 1000;
 
-/** Small objects. */
-export const kept = {
-  get(name) {
-    try {
-      const stored = JSON.parse(sessionStorage.getItem(name));
-      return stored?.version === KEPT_VERSION ? stored : null;
-    } catch {
-      return null;
-    }
-  },
-  set(name, value) {
-    try {
-      sessionStorage.setItem(name, JSON.stringify({ version: KEPT_VERSION, ...value }));
-    } catch {
-      /* then it is not kept */
-    }
-  },
-};
-
 const result = (request) =>
   new Promise((done, fail) =>
     Object.assign(request, { onsuccess: () => done(request.result), onerror: fail }),
@@ -32,18 +13,53 @@ async function withStore(use) {
   opening.onupgradeneeded = () => opening.result.createObjectStore("batches");
   const database = await result(opening);
   try {
-    return await result(use(database.transaction("batches", "readwrite").objectStore("batches")));
+    const transaction = database.transaction("batches", "readwrite");
+    const request = use(transaction.objectStore("batches"));
+    transaction.commit(); // now, since a reload would undo it
+    return await result(request);
   } finally {
     database.close();
   }
 }
 
-/** Pictures and the files of batches, which are too large for `kept`. A key is a time, and old ones are dropped. */
+/** What is large: pictures, and batches. A key is a time, or a list that starts with one. Old ones are dropped. */
 export const shelf = {
   get: (key) => withStore((store) => store.get(key)).catch(() => undefined),
   set: (key, value) =>
     withStore((store) => {
-      store.delete(IDBKeyRange.upperBound(key - FILES_MS));
+      const old = [key].flat()[0] - FILES_MS;
+      store.delete(IDBKeyRange.upperBound(old));
+      store.delete(IDBKeyRange.bound([0], [old]));
       return store.put(value, key);
     }).catch(() => undefined),
+};
+
+const opened = Date.now() + Math.random(); // tells this page's keys from those of other tabs
+const restored = new Map();
+
+try {
+  for (const [name, text] of Object.entries(sessionStorage)) {
+    const stored = text.startsWith("{") ? JSON.parse(text) : {};
+    if (stored.version === KEPT_VERSION)
+      restored.set(name, stored.shelved ? await shelf.get(stored.shelved) : stored);
+  }
+} catch {
+  /* then nothing was kept */
+}
+
+/** Objects by name. `get` gives what was set last before the reload, and never an earlier one. */
+export const kept = {
+  get: (name) => restored.get(name),
+  set(name, value) {
+    const put = (fields) => {
+      try {
+        sessionStorage.removeItem(name);
+        sessionStorage.setItem(name, JSON.stringify({ version: KEPT_VERSION, ...fields }));
+        return true;
+      } catch {
+        return false;
+      }
+    };
+    if (!put(value) && put({ shelved: [opened, name] })) shelf.set([opened, name], value);
+  },
 };

@@ -4,7 +4,8 @@ import { clamp } from "./camera.js";
 import { element, enable, onClick, prose } from "./dom.js";
 import { faded, LOOKS, patch } from "./looks.js";
 
-const GLIMPSE = 7; // cells across a small layout
+const GLIMPSE = { most: 7, least: 3, pixels: 24 }; // cells across a small layout, and the side of one
+const ABOVE_GLIMPSE = 84; // pixels of the panel that its title and its button take
 
 export class Story {
   #parts;
@@ -127,15 +128,18 @@ export class Story {
 
   #glimpse(cell, look, frames) {
     const board = this.#board;
+    const { panel, warnings } = this.#parts;
+    const room = panel.clientHeight - warnings.offsetHeight - ABOVE_GLIMPSE;
+    const down = clamp(Math.floor(room / GLIMPSE.pixels), GLIMPSE.least, GLIMPSE.most);
     const [rows, columns] = [board.camera.rows, board.camera.columns].map((size, axis) => {
-      const length = Math.min(size, GLIMPSE);
+      const length = Math.min(size, axis ? GLIMPSE.most : down);
       const start = clamp(cell[axis] - (length >> 1), 0, size - length);
       return Array.from({ length }, (_, offset) => start + offset);
     });
     const layers = (index) => [look(index), LOOKS[frames.get(index)]].filter(Boolean);
     return patch(
       rows.map((row) => columns.map((column) => layers(board.index([row, column])))),
-      24,
+      clamp(room / down, GLIMPSE.pixels / 2, GLIMPSE.pixels),
     );
   }
 
