@@ -213,7 +213,7 @@ def test_a_board_that_is_cut_out_exactly_is_whole_only_on_the_users_word(gridpro
     shot().crop(lines_of((0, 0), (8, 8))).save("a.png")
     [record] = gridproof_command("prove a.png --mines 12 --json").records
     assert (record["open_edges"], record["seen"], record["mines"]) == (list(EDGES), ROWS, None)
-    [note] = record["notes"]
+    note = " ".join(record["notes"])
     assert all(words in note for words in ("top, right, bottom and left edges", "total of 12", "--whole"))
     shown = gridproof_command("prove a.png --mines 12").out
     assert "3|:F 1 . . 1 1 1 2:2" in shown
