@@ -142,6 +142,7 @@ def test_the_best_move_is_marked_and_is_the_engines_beside_a_safe_cell_too(visit
     assert tab.framed(LOOKS["best"], 5, 5) == [(3, 0)]
     advice = gridproof.advise(tab.keys("End", "s").position())
     tab.says(advice.text, "advice")
+    tab.says("If you can still open (0, 4), known to be safe", "advice")
     assert tab.framed(LOOKS["best"], 5, 5) == list(advice.moves)
 
 

@@ -82,6 +82,9 @@ def test_the_settings_of_a_game_take_one_row_and_a_wrong_one_is_shown(visit, siz
     expect(tab["open"]).to_be_in_viewport(ratio=0.99)
     tab.set_up(width=7, no_guess=True).says("7x9 with 10 mines, no guessing")
     expect(tab["more"]).to_be_hidden()
+    tab.button("Settings")
+    expect(tab.tap((8, 6))["more"]).to_be_hidden()
+    tab.says("Open any cell")
     expect(tab.set_up(width=0)["width"]).to_be_in_viewport(ratio=0.99)
 
 

@@ -10,7 +10,7 @@ from gridproof.minesweeper.sight import Sight
 from gridproof.render.pictures import cells
 from gridproof.render.pictures.looks import LOOKS
 from gridproof_bench.screenshots.scenes import encoded
-from screens import ROWS, shot, smudged
+from screens import ROWS, cell_box, shot, smudged
 
 pytestmark = pytest.mark.slow
 
@@ -63,6 +63,7 @@ def test_doubts_and_open_edges_outlive_a_reload_a_link_and_a_download(visit):
     for each in (tab.settled(), visit(tab.page.url)):
         each.says("1 unsure cell, 2 open edges", "caution")
         each.says("(4, 4) as 3", "unsure")
+        expect(each["source-name"]).to_be_hidden()
         each.says("undecided by what could be read")
         expect(each["mines"]).to_have_value("10")
         assert each.position() == gridproof.load(each.download("As JSON")) == sound
@@ -77,6 +78,19 @@ def test_doubts_and_open_edges_outlive_a_reload_a_link_and_a_download(visit):
     each.click((4, 4)).button("Read as 1")
     each.page.wait_for_url(re.compile("#position=1"))
     assert gridproof.parse(each.page.url) == Position(ROWS, 10)
+
+
+def test_part_of_a_board_is_answered_as_a_part_until_it_is_called_whole(visit):
+    tab, image = visit(), shot()
+    tab.send("drop", files=[("part.png", encoded(image.crop((0, cell_box((2, 0))[1], *image.size))))])
+    tab.says("dashed edge at the top", "edges")
+    tab["mines"].fill("9")
+    tab["mines"].press("Enter")
+    assert tab.position() == Position(["SSSSSSSSF", *ROWS[3:]])
+    tab.button("This is the whole board")
+    assert tab.position() == Position(ROWS[2:], 9)
+    expect(tab["caution"]).to_be_hidden()
+    expect(tab["source-name"]).to_have_text("From part.png")
 
 
 def test_only_a_second_screenshot_of_the_same_size_keeps_the_total(visit):

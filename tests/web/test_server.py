@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import random
+import re
 import select
 import signal
 import socket
@@ -18,10 +19,11 @@ from hypothesis import strategies as st
 
 import gridproof
 from brute_force import neighbours
-from gridproof import Position
+from gridproof import Game, Position
 from gridproof.support.english import percent
 from gridproof.web import tasks
 from gridproof.web.app import MOST_BYTES
+from gridproof.web.games import game_record
 from gridproof_bench.browser import served
 from interrupting import interruptible
 
@@ -90,6 +92,12 @@ def test_help_in_a_game_never_rests_on_a_flag(action):
     game = {"rows": ["F1H"], "mines": 1, "seed": 1, "rule": "classic", "no_guess": False, "layout": ["..*"]}
     hint = json.loads(answered("play", {"action": action, "game": game | {"flags": "trust"}}))["hint"]
     assert (hint["guess"], hint["known"], hint["steps"]) == (True, [], [])
+
+
+def test_a_hint_starts_from_the_flags_that_are_proved_and_from_no_others():
+    game = {"rows": ["1F1FF1H"], "mines": 2, "seed": 1, "rule": "classic", "no_guess": False}
+    hint = json.loads(answered("play", {"action": "hint", "game": game | {"layout": [".*....*"]}}))["hint"]
+    assert (hint["moves"], hint["known"], len(hint["steps"])) == ([[0, 3]], [[0, 1]], 1)
 
 
 @pytest.mark.filterwarnings("ignore:.*the picture is unclear")
@@ -226,6 +234,32 @@ def test_a_port_in_use(gridproof_command):
         run = gridproof_command(f"serve --port {taken.getsockname()[1]}")
     assert run.status == 2
     assert "is in use, perhaps by another gridproof serve. Name another by --port" in run.err
+
+
+def test_the_text_of_a_loss_by_a_chord_is_about_mines_that_the_board_shows():
+    losses = 0
+    for seed in range(60):
+        game, source = Game.start("beginner", seed=seed, rule="modern").open((4, 4)), random.Random(seed)
+        marks = {
+            (row, column): game.position.rows[row][column] for row, column in product(range(9), repeat=2)
+        }
+        clue = source.choice([cell for cell, mark in marks.items() if mark in "123"])
+        hidden = [cell for cell in neighbours(*clue, 9, 9) if marks[cell] == "H"]
+        for cell in source.sample(hidden, int(marks[clue])):
+            game = game.flag(cell)
+        request = {"action": "open", "cell": clue, "game": game_record(game)["game"]}
+        answer = json.loads(answered("play", request))
+        if answer["result"] == "lost":
+            losses += 1
+            row, column = map(int, re.search(r"\((\d), (\d)\) was", answer["ending"][1]).groups())
+            assert (row, column) in game.deal.mines
+            assert str(tuple(answer["game"]["hit"])) in answer["ending"][1].split(". ")[-1]
+    assert losses > 10
+
+
+def test_a_tiny_chance_is_written_like_any_other():
+    answer = answered("explain", {"rows": ["H" * 500] * 50, "mines": 1, "cell": [0, 0]})
+    assert "= <0.1%." in json.loads(answer)["text"]
 
 
 def test_a_chance_is_rounded_alike_everywhere(gridproof_command):

@@ -11,20 +11,16 @@ _MOST_CELLS = 8  # that a sentence names
 
 
 def percent(chance: float) -> str:
-    """A chance, never rounded to a certainty.
+    """A chance in a sentence: to one decimal, and never rounded to a certainty.
 
     >>> [percent(chance) for chance in (0, 1e-9, 0.0002, 0.25, 0.998, 0.99999, 1)]
-    ['0%', '1e-07%', '0.02%', '25.0%', '99.8%', '>99.9%', '100%']
+    ['0%', '<0.1%', '<0.1%', '25.0%', '99.8%', '>99.9%', '100%']
     """
     if chance in (0, 1):
         return f"{chance:.0%}"
-    return (
-        f"{100 * chance:.1g}%"
-        if chance < 0.001
-        else ">99.9%"
-        if chance > 0.999
-        else f"{_rounded(chance, 1000) / 10:.1f}%"
-    )
+    if not 0.001 <= chance <= 0.999:
+        return "<0.1%" if chance < 0.5 else ">99.9%"
+    return f"{_rounded(chance, 1000) / 10:.1f}%"
 
 
 def whole_percent(chance: float) -> str:

@@ -79,17 +79,18 @@ def _board(
     except BoardError as error:
         return record | {"status": "error", "message": str(error)}
     if kind == "position" and board.sight:
-        record |= _seen(board, entry.notes)
-        if board.sight.open_edges and not board.sight.box:  # a link has a total for when its edges are closed
-            record["total"] = _board(content, name, kind, place, query, whole=True)["mines"]
+        spare = board.sight.open_edges and not board.sight.box  # a link may have a total that is not in use
+        total = _board(content, name, kind, place, query, whole=True)["mines"] if spare else mines
+        record |= _seen(board, total, entry.notes)
     return record | {"status": "ok", "rows": rows, "mines": mines}
 
 
-def _seen(position: Position, notes: Sequence[str]) -> Record:
+def _seen(position: Position, total: int | None, notes: Sequence[str]) -> Record:
     """The page words the doubts itself, as they change with each correction. `tips` warn of nothing."""
     assert position.sight
-    usual, tips = notes_on(position, None), notes_on(Position.from_sight(Sight(position.sight.seen)), None)
+    usual, tips = notes_on(position, total), notes_on(Position.from_sight(Sight(position.sight.seen)), None)
     return vars(position.sight) | {
+        "total": total,
         "notes": [note for note in notes if note not in usual],
         "tips": [note for note in notes if note in tips],
     }

@@ -55,6 +55,7 @@ def generate(
         return deal
     spared = {start} if rule == "classic" else set(block(start, size.height, size.width))
     wanted = f"{difficulty} {size}" if difficulty else str(size)
+    remedy = "try another level, size or number of mines" if difficulty else "use fewer mines"
     tries *= _MORE_TRIES if difficulty else 1
     try:
         for attempt in range(1, tries + 1):
@@ -68,8 +69,8 @@ def generate(
                 else dealt(size, rule, start, random)
             )
     except Unfinished as reason:
-        raise Unfinished(f"no {wanted} board that needs no guess was found: {reason}", reason.stop) from None
-    remedy = "try another size or number of mines" if difficulty else "use fewer mines"
+        cause = f"{reason}. Such boards may be rare or impossible; {remedy}"
+        raise Unfinished(f"no {wanted} board that needs no guess was found: {cause}", reason.stop) from None
     raise Unfinished(f"{tries:,} tries found no {wanted} board that needs no guess; {remedy}", Stop.EFFORT)
 
 

@@ -60,6 +60,9 @@ def hint_for(position: Position, rule: str, everything: bool, time_limit: float 
 
 
 def _steps(position: Position, doubtful: frozenset[Cell], deadline: Deadline) -> tuple[Step, ...]:
-    """Starting from the right flags spares the player the steps that they have taken already."""
+    """Starting from the right flags spares the player the steps that they have taken already.
+
+    Only flags that are proved right are left to be trusted.
+    """
     position = Position(with_marks(position.rows, dict.fromkeys(doubtful, "H")), position.mines)
-    return first_steps(prove_with(position, resolve(), deadline), 1, deadline, whole=True).steps
+    return first_steps(prove_with(position, resolve("trust"), deadline), 1, deadline, whole=True).steps

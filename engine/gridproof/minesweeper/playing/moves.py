@@ -22,6 +22,7 @@ from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.english import counted, listed, percent
 from gridproof.support.errors import BoardError, check_choice
 from gridproof.support.rectangles import Cell
+from gridproof.support.rectangles_kernel import cells_marked
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,10 @@ def advise_verdicts(
 ) -> Advice | None:
     """None if a guess is needed, but there are no odds to base it on. Pass the `odds` if they are known."""
     advice, rows = _advice(verdicts, counting, player, rule, keep, deadline, odds), verdicts.position.rows
+    seen = sight.seen if (sight := verdicts.position.sight) else rows
+    if advice and advice.options and (known := cells_marked(seen, "S")):
+        first = f"If you can still open {listed(known)}, known to be safe, do that before any guess."
+        advice = replace(advice, text=f"{advice.text} {first}")
     if advice and (flagged := [(row, column) for row, column in advice.moves if rows[row][column] == "F"]):
         flags = "flags" if flagged[1:] else "flag"
         advice = replace(advice, text=f"{advice.text} First take the {flags} off {listed(flagged)}.")

@@ -24,7 +24,7 @@ class Move:
     cell: Cell
     """The cell that was clicked, or the clue of a chord."""
     graded: Grade
-    """Of the worst cell that it opened."""
+    """Of the worst cell that it opened: among equals the mine that was hit, and otherwise the riskiest."""
     risk: float
     """The chance that any of those cells was a mine."""
     hit: Cell | None
@@ -41,6 +41,8 @@ class Move:
         chord = (
             f"A chord on {self.cell}{flags if self.wrong_flags else ''}. " if self.action == "chord" else ""
         )
+        if self.hit not in (None, self.graded.cell):
+            return f"{chord}{self.graded.text} The chord also opened {self.hit}, a mine that ended the game."
         return chord + self.graded.text + (f" The mine at {self.hit} ended the game." if self.hit else "")
 
 
@@ -115,7 +117,8 @@ def _graded(moment: Moment, deal: Deal, options: Options) -> Move:
         return Move(action, cell, replace(grades[0], grade="first"), 0.0, hit, (), seen)
     around = block(cell, deal.height, deal.width) if action == "chord" else ()
     wrong = tuple(each for each in around if rows[each[0]][each[1]] == "F" and each not in deal.mines)
-    return Move(action, cell, grades[-1], _risk(seen, grades, options), hit, wrong, seen)
+    worst = max(reversed(grades), key=lambda each: (MARKS.index(each.grade), each.cell == hit))
+    return Move(action, cell, worst, _risk(seen, grades, options), hit, wrong, seen)
 
 
 def _risk(seen: Position, grades: list[Grade], options: Options) -> float:

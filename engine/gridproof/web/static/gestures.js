@@ -62,7 +62,11 @@ export function listen(canvas, board, actions) {
     const paints = main && !event.shiftKey && actions.paints() && aimed();
     const [start, time] = [place(event), event.timeStamp];
     const double = doubles(start, time);
-    const aim = { cell: double ? null : camera.cellAt(...start), view: double ? last.view : view() };
+    const dismisses = document.querySelector(":popover-open, .menu[open]"); // then it only closes that
+    const aim = {
+      cell: double || dismisses ? null : camera.cellAt(...start),
+      view: double ? last.view : view(),
+    };
     const mine = (press = pointers.size > 1 ? null : { ...aim, start, time, main, paints, wander: 0 });
     last = null;
     if (mine && device === "touch")

@@ -121,7 +121,7 @@ export class Leaves {
     const text = [`From ${shown}`, ...[...notes, ...tips].map(sentence)].join("\n");
     const source = { ...place, text, notes: notes.length, picture: box && keepPicture(entry) };
     const fault = `this board cannot be read, so the last one stays: ${message}`;
-    if (status === "ok") this.#editor.load({ total, ...entry }, { source }, trust);
+    if (status === "ok") this.#editor.load({ ...entry, total: entry.total ?? total }, { source }, trust);
     else this.#editor.change({ source: { ...source, fault } });
   }
 
