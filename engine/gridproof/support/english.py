@@ -57,10 +57,10 @@ def joined(
 
 def counted(number: int, noun: str) -> str:
     """
-    >>> counted(1, "mine"), counted(8250, "mine")
-    ('1 mine', '8,250 mines')
+    >>> counted(1, "mine"), counted(8250, "mine"), counted(18, "guess")
+    ('1 mine', '8,250 mines', '18 guesses')
     """
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
 def sentence(text: str) -> str:
