@@ -53,7 +53,7 @@ def _end_of_view(pixels: Array, xs: Array, line: float, pitch: float) -> int:
     across = stepped[:, outside < 0].mean(axis=1) > 0.5
     for side in places < xs[0], places > xs[-1]:
         if (corner := side & (outside > _THINNEST_FRAME) & (outside < 1)).any():
-            across &= stepped[:, corner].mean(axis=1) > 0.85
+            across &= stepped[:, corner].mean(axis=1) > 0.95
     return top + 1 + int(across.argmax()) if across.any() else len(pixels)
 
 
@@ -73,7 +73,7 @@ def _like_cells(starts: Array) -> Array:
     usual = np.median(distances(starts[-1 - len(_SHIFTS)], own[: -len(_SHIFTS) * len(beyond)]).min(axis=1))
     noise, apart = min(_NOISE, np.ptp(own) / 30), distances(beyond, own)
     # In a blurred picture a frame may be much like a bevel, but it lacks the breaks between the cells.
-    broken = _pattern(beyond) > 0.5 * _pattern(own[apart.argmin(axis=1)]) - noise / 2
+    broken = _pattern(beyond) > 0.6 * _pattern(own[apart.argmin(axis=1)]) - noise / 3
     result: Array = (apart.min(axis=1) <= noise + 1.5 * usual) & broken
     return result
 

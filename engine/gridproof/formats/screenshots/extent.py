@@ -58,15 +58,17 @@ def board_around(survey: Survey, area: Area) -> Area:
 
 
 def _is_labels(survey: Survey, strip: Area, rest: Area) -> bool:
-    """Labels of rows or columns count up or down, or else are ever new marks on a strange ground."""
-    cells, inside = survey.cells(strip), survey.cells(rest).grounds[1:-1, 1:-1].reshape(-1, 3)
-    sights = cells.chances.argmax(axis=2).ravel()
+    """Labels of rows or columns count up or down, or else are ever new marks that the board lacks."""
+    _, grounds, chances, shapes, _ = map(np.concatenate, survey.cells(strip))
+    _, own_grounds, _, own_shapes, _ = (np.concatenate(field[1:-1, 1:-1]) for field in survey.cells(rest))
+    sights = chances.argmax(axis=1)
     places = np.flatnonzero(sights < FLAG)
     run = max(np.bincount(sights[places] + way, minlength=1).max() for way in (places, len(sights) - places))
-    strange = (sights != BLANK) & (nearest(cells.grounds.reshape(-1, 3), inside) > _SAME_GROUND)
-    shapes = np.concatenate(cells.shapes)
-    strange &= (shapes * np.roll(shapes, 1, axis=0)).sum(axis=1) < _SAME_SHAPE
-    return bool(run >= min(max(4, len(sights) - 1), 6) or strange.sum() >= max(4, 0.6 * len(sights)))
+    new = (sights != BLANK) & ((shapes * np.roll(shapes, 1, axis=0)).sum(axis=1) < _SAME_SHAPE)
+    new &= (nearest(grounds, own_grounds) > _SAME_GROUND) | (
+        (shapes @ own_shapes.T).max(axis=1) < _SAME_SHAPE
+    )
+    return bool(run >= min(max(4, len(sights) - 1), 6) or new.sum() >= max(5, 0.7 * len(sights)))
 
 
 def _inner_strips(area: Area) -> Iterator[tuple[Area, Area]]:

@@ -44,7 +44,7 @@ def heights(patches: Array) -> Array:
     # Each row is compared with its own ends, since a bevel or a line runs all the way across.
     ink = np.abs(middles[:, :, 6:-6] - np.median(middles[:, :, [3, 4, -5, -4]], axis=2, keepdims=True))
     rows = ink.max(axis=(2, 3))
-    inked = rows > 0.35 * rows.max(axis=1, keepdims=True)
+    inked = rows > 0.25 * rows.max(axis=1, keepdims=True)
     result: Array = (inked.shape[1] - inked.argmax(axis=1) - inked[:, ::-1].argmax(axis=1)) / SIDE
     return result
 

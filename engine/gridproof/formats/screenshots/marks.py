@@ -81,6 +81,7 @@ def _without_clashes(characters: Array, doubtful: Array, cut: Array) -> Array:
 def _sights(cells: Cells, cut: Array) -> tuple[Array, Array]:
     """What each cell shows, and whether that is unsure."""
     sights, plain = cells.chances.argmax(axis=2), cells.chances.max(axis=2) >= _PLAIN
+    plain &= np.sort(cells.chances[..., :FLAG])[..., -2] < _POSSIBLE
 
     def twins(cell: Cell) -> Array:
         result: Array = cells.like(cell, _TWINS) & (cells.shapes @ cells.shapes[cell] > _TWIN_SHAPE)
@@ -133,7 +134,10 @@ def _named(kind: Array, chances: Array, known: Array, cut: Array) -> tuple[int, 
         weights[digit] *= fits * _GAIN ** min(kind.sum(), _MOST_GAINS)
     sight = int(weights.argmax())
     backed = sight == chances.argmax() or (kind.sum() >= 3 and chances[sight] >= 3 * _POSSIBLE)
-    return sight, bool(backed and weights[sight] > _SURE * weights.sum())
+    rivals = weights[:FLAG].sum() - weights[sight] if sight < FLAG else 0  # other numbers that fit
+    return sight, bool(
+        backed and weights[sight] > _SURE * weights.sum() and rivals < _POSSIBLE * weights[sight]
+    )
 
 
 def _beside_covers(empty: Array, hidden: Array) -> Array:

@@ -49,14 +49,13 @@ def false_zeros(sights: Array, empty: Array) -> Array:
 
 
 def unvouched(sights: Array, cells: Cells, strangers: Array) -> Array:
-    """The rare digits that are next to a stranger, or are tinted on a board with several strangers."""
+    """The digits that too little speaks for, given the strangers that were found. Several betray a solver."""
     digits = (sights < FLAG) & ~strangers
-    if not (digits.any() and strangers.any()):
-        return np.zeros_like(digits)
-    counts = np.bincount(sights[digits], minlength=sights.max() + 1)
-    usual = np.median(cells.grounds[digits & (sights == counts.argmax())], axis=0)
-    tinted = (np.abs(cells.grounds - usual).max(axis=2) > _SAME_GROUND) & (strangers.sum() >= _FEW)
-    result: Array = digits & (
-        ((counts[sights] <= _FEW) & tinted) | ((counts[sights] == 1) & (neighbours(strangers) > 0))
-    )
+    counts, near = np.bincount(sights[digits], minlength=sights.max() + 1), neighbours(strangers) > 0
+    result: Array = digits & near & (counts[sights] == 1)
+    if digits.any() and strangers.sum() >= _FEW:
+        usual = np.median(cells.grounds[digits & (sights == counts.argmax())], axis=0)
+        tinted = np.abs(cells.grounds - usual).max(axis=2) > _SAME_GROUND
+        result |= digits & (counts[sights] <= _FEW) & (tinted | near)
+        result |= digits & (cells.heights < _SHORT * np.median(cells.heights[digits]))
     return result
