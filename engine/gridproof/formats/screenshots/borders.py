@@ -27,39 +27,46 @@ def open_edges(pixels: Array, xs: Array, ys: Array) -> tuple[Edge, ...]:
         "bottom": (pixels, xs, ys),
         "left": (turned[::-1], ys, width - xs[::-1]),
     }
-    return tuple(edge for edge in EDGES if not _ends(*sides[edge]))
+    margins = [_margin(*sides[edge]) for edge in EDGES]
+    # Between two open edges no corner shows, and a narrow margin could be cells of a new look.
+    return tuple(
+        edge
+        for at, edge in enumerate(EDGES)
+        if margins[at] <= (0 if margins[at - 1] or margins[at - 3] else 1)
+    )
 
 
-def _ends(pixels: Array, xs: Array, ys: Array) -> bool:
+def _margin(pixels: Array, xs: Array, ys: Array) -> float:
+    """How far one sees past the last line, in cells, or 0 if more cells may begin there."""
     pitch = float(np.median(np.diff(ys)))
     room = _end_of_view(pixels, xs, ys[-1], pitch) - ys[-1]
     if room < max(2, _THINNEST_FRAME * pitch):
-        return False
+        return 0
     for depth in _DEPTHS:
         starts = _starts(pixels, xs, ys, min(room - 1, depth * pitch))
         # A wide gap between tiles looks like a margin. Nothing but the tiles further out tells them apart.
         if (_like_cells(starts) & ((_pattern(starts[-1]) > 2 * _NOISE) | (depth == _DEPTHS[-1]))).any():
-            return False
-    return True
+            return 0
+    return float(room / pitch)
 
 
 def _end_of_view(pixels: Array, xs: Array, line: float, pitch: float) -> int:
     """The first row of pixels near the line where an edge runs along the board and past both its corners."""
     top = max(0, round(line - 0.9 * pitch))
-    band = pixels[top : round(line + 0.5 * pitch)].astype(np.int16)
+    places = np.arange(max(0, round(xs[0] - pitch)), min(pixels.shape[1], round(xs[-1] + pitch)))
+    band = pixels[top : round(line + 0.5 * pitch), places].astype(np.int16)
     stepped = np.abs(np.diff(band, axis=0)).max(axis=2) > _STEP
-    places = np.arange(pixels.shape[1])
     outside = np.maximum(xs[0] - places, places - xs[-1]) / pitch
     across = stepped[:, outside < 0].mean(axis=1) > 0.5
     for side in places < xs[0], places > xs[-1]:
-        if (corner := side & (outside > _THINNEST_FRAME) & (outside < 1)).any():
-            across &= stepped[:, corner].mean(axis=1) > 0.95
+        if (corner := side & (outside > _THINNEST_FRAME)).any():
+            across &= stepped[:, corner].mean(axis=1) > 0.9
     return top + 1 + int(across.argmax()) if across.any() else len(pixels)
 
 
 def _starts(pixels: Array, xs: Array, ys: Array, depth: float) -> Array:
     """The pixels just past each line: by line (inner ones at each shift), cell, depth and place."""
-    lines = np.append(ys[-13:-1, None] + _SHIFTS, ys[-1])
+    lines = np.append(ys[-9:-1, None] + _SHIFTS, ys[-1])
     heights = (lines[:, None] + np.linspace(0.25, 1, 4) * depth).astype(int).clip(0, len(pixels) - 1)
     places = np.linspace(xs[:-1], xs[1:], 2 * _SAMPLES, endpoint=False, axis=1).astype(int)
     found = pixels[heights[:, None, :, None], places.clip(0, pixels.shape[1] - 1)[:, None]]

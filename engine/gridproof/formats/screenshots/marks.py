@@ -16,7 +16,7 @@ from gridproof.formats.screenshots.likeness import kinds, nearest
 from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN, MINE, Array
 from gridproof.formats.screenshots.survey import Cells
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.sight import EDGES, Edge
+from gridproof.minesweeper.sight import EDGES, Edge, Sight
 from gridproof.minesweeper.verdicts import prove
 from gridproof.support.errors import Inconsistent
 from gridproof.support.rectangles import Cell
@@ -28,54 +28,67 @@ _ORNAMENT_SHAPE, _TWIN_SHAPE = 0.96, 0.88  # cosines
 _CROWD = 5  # of the nine cells in a block
 _GAIN, _MOST_GAINS = 1.6, 9  # for each cell in which a number fits
 _MANY = 0.2  # of the cells with one digit
+_MOST_CLASHES = 6  # with so many, no number is trusted
 _SECONDS = 0.2  # for one check by the rules
 
 
-def marks(cells: Cells, open_edges: tuple[Edge, ...]) -> tuple[Array, Array]:
-    """Each cell's character, and whether it is in doubt."""
-    top, right, bottom, left = (edge in open_edges for edge in EDGES)
-    height, width = cells.heights.shape
-    cut = np.ones((height, width), bool)  # the cells on an open edge
-    cut[top : height - bottom, left : width - right] = False
+def marks(cells: Cells, open_edges: tuple[Edge, ...]) -> Sight:
+    """A number at the border that no layout fits may have its mines out of sight, so its edge is open too."""
+    sight = Sight(("H" * cells.heights.shape[1],) * cells.heights.shape[0], open_edges=open_edges)
+    cut = np.zeros(cells.heights.shape, bool)
+    for cell in sight.on_open_edges():
+        cut[cell] = True
+    characters, doubtful, clashing = _read(cells, cut)
+    sides = clashing[0], clashing[:, -1], clashing[-1], clashing[:, 0]
+    edges = tuple(edge for edge, side in zip(EDGES, sides, strict=True) if edge in open_edges or side.any())
+    if edges != open_edges:
+        return marks(cells, edges)
+    return Sight(tuple(map("".join, characters)), tuple(map(tuple, np.argwhere(doubtful).tolist())), edges)
+
+
+def _read(cells: Cells, cut: Array) -> tuple[Array, Array, Array]:
+    """Each cell's character, whether it is in doubt, and whether it clashes. `cut` is on an open edge."""
     sights, doubtful = _sights(cells, cut)
     blank, lone = sights == BLANK, strangers.lone_flags(sights, cells)
     odd = np.isin(sights, (MINE, FOREIGN)) | (doubtful & ~blank)
     doubtful |= odd | strangers.unlike_their_kind(sights, cells)
-    while (
-        True
-    ):  # which blank cells are hidden is worked out from the marks, and must not rest on a doubtful one
+    drawn_on = doubtful | (lone & ((sights == FLAG).sum() > 1))
+    while True:  # which blank cells are hidden rests on the marks, and must not rest on a doubtful one
+        doubtful |= strangers.unvouched(sights, cells, drawn_on, cut)
         trusted = np.where(lone | (doubtful & ~blank), FOREIGN, sights)
         empty, unsure = empty_cells(trusted, cells, cut)
         suspect = (unsure & (trusted < FLAG)) | strangers.false_zeros(trusted, empty & ~unsure)
-        suspect |= strangers.unvouched(trusted, cells, doubtful | (lone & ((sights == FLAG).sum() > 1)))
         if not suspect.any():
             break
-        doubtful |= suspect
+        doubtful, drawn_on = doubtful | suspect, drawn_on | suspect
     characters = np.where(empty, "0", _MARKS[sights])
     tinted = odd_tiles(cells, blank & ~empty) | odd_tiles(cells, empty)
     doubtful |= unsure | tinted
     doubtful |= _beside_covers(empty, ~empty & (sights >= FLAG) & ~doubtful & ~lone)
-    verdicts = _without_clashes(characters, doubtful, cut)
-    flags = _flags_among(
-        odd | tinted | (sights == FLAG), cells, np.where(doubtful, "H", characters), verdicts
-    )
+    clashing, doubtful, verdicts = _clashes(characters, doubtful, cut)
+    known = np.where(doubtful, "H", characters)
+    flags = _flags_among(odd | tinted | (sights == FLAG), cells, known, verdicts)
     flags |= lone & ~odd & (verdicts == "M")
-    return np.where(flags, "F", characters), (doubtful | lone) & ~flags
+    return np.where(flags, "F", characters), (doubtful | lone) & ~flags, clashing
 
 
-def _without_clashes(characters: Array, doubtful: Array, cut: Array) -> Array:
-    """Add to the doubtful cells until some layout fits the rest, and give the verdicts on that.
+def _clashes(characters: Array, doubtful: Array, cut: Array) -> tuple[Array, Array, Array]:
+    """The numbers that no layout fits, the doubtful cells once those are added, and the verdicts on the rest.
 
     A game shows no numbers that clash, so one of them is misread, or a cell beside them. If that befalls
     many cells with one digit, the digit itself may be misread.
     """
     shown, clashing = np.char.isdigit(characters), np.zeros_like(doubtful)
-    while isinstance(verdicts := _verdicts(np.where(doubtful, "H", characters), cut), Inconsistent):
-        clashing[tuple(zip(*verdicts.conflict.clues, strict=True)) or ...] = True
-        doubtful |= shown & (neighbours(clashing) > 0)
+    for _ in range(_MOST_CLASHES):
+        verdicts = _verdicts(np.where(doubtful, "H", characters), cut)
+        if not isinstance(verdicts, Inconsistent):
+            return clashing, doubtful, verdicts
+        for cell in verdicts.conflict.clues:
+            clashing[cell] = True
+        doubtful = doubtful | (shown & (neighbours(clashing) > 0))
         for mark in np.unique(characters[clashing]):
             doubtful |= (characters == mark) & (clashing[characters == mark].mean() > _MANY)
-    return verdicts
+    return clashing, doubtful | shown, np.full(characters.shape, "?")
 
 
 def _sights(cells: Cells, cut: Array) -> tuple[Array, Array]:

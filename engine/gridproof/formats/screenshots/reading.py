@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ from gridproof.support.errors import BoardError
 
 _LEAST_PIXELS = 27
 _REFITS = 3
-_LEAST_SURE = 0.4  # of the numbers
+_CLOSE_UP = 200  # cells. Among so few, a line may look different at each of them, and so not seem straight.
+_LEAST_SURE = 0.25  # of the numbers
 _ADVICE = (
     "A sharp PNG screenshot, with nothing over the board and at least 10 pixels to a cell, "
     "reads best; or type the board in"
@@ -53,21 +55,16 @@ def read(content: bytes) -> Table:
 
 def _sight(image: Image.Image, grid: _Grid) -> Sight:
     survey, area = grid.survey, grid.area
-    cells, open_edges = survey.cells(area), survey.open_edges(area)
+    cells = survey.cells(area)
     found = "found a grid of {} rows and {} columns".format(*extent.size(area))
     if not (cells.chances.argmax(axis=2) < FLAG).any():
         raise BoardError(f"{found}, but no number in it; if it is a new game, open a cell first")
-    characters, doubtful = marks(cells, open_edges)
-    numbers = np.isin(characters, list("12345678"))
-    if (numbers & ~doubtful).sum() <= _LEAST_SURE * numbers.sum():
+    sight = marks(cells, survey.open_edges(area))
+    numbers = {(y, x) for y, row in enumerate(sight.seen) for x, mark in enumerate(row) if mark in "12345678"}
+    if len(numbers.difference(sight.doubtful)) <= _LEAST_SURE * len(numbers):
         raise BoardError(f"{found}, but its numbers are unclear, or not those of a game. {_ADVICE}")
     left, top, right, bottom = map(round, survey.box(area))
-    return Sight(
-        tuple("".join(row) for row in characters),
-        doubtful=tuple((row, column) for row, column in np.argwhere(doubtful).tolist()),
-        open_edges=open_edges,
-        box=(max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)),
-    )
+    return replace(sight, box=(max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)))
 
 
 def _another(image: Image.Image, edges: Edges, sight: Sight) -> _Grid | None:
@@ -123,6 +120,8 @@ def _core(survey: Survey, edges: Edges) -> tuple[Survey, Area]:
             survey, area = closer, found
         if np.prod(extent.size(area)) <= before:
             break
+    if min(extent.size(area)) < extent.LEAST_SIDE and survey.framed.size <= _CLOSE_UP:
+        area = extent.core(survey.framed)
     return survey, area
 
 

@@ -13,6 +13,7 @@ from gridproof.formats.screenshots.survey import Cells
 _TWINS, _SAME_GROUND = 16, 20  # in levels of 255
 _TWIN_SHAPE, _SAME_SHAPE = 0.88, 0.7  # cosines
 _SHORT = 0.75  # as a share of the usual height
+_CERTAIN = 0.97  # a chance
 _FEW = 3  # cells
 
 
@@ -33,11 +34,13 @@ def unlike_their_kind(sights: Array, cells: Cells) -> Array:
 
 
 def lone_flags(sights: Array, cells: Cells) -> Array:
-    """The flags that look like no other. The pointer is easily taken for one."""
+    """The flags that look like no other. The pointer is easily taken for one, but it has no colour."""
     flags, result = sights == FLAG, np.zeros(sights.shape, bool)
     small, shapes = cells.thumbnails[flags], cells.shapes[flags]
     alike = (distances(small, small) < _TWINS + 2) & (shapes @ shapes.T > _TWIN_SHAPE)
-    result[flags] = alike.sum(axis=1) < 2
+    colour = np.ptp(small[:, 2:-2, 2:-2], axis=3).max(axis=(1, 2)) - np.ptp(cells.grounds[flags], axis=1)
+    plain = (colour > _SAME_GROUND) & (cells.chances[flags][:, FLAG] > _CERTAIN)
+    result[flags] = (alike.sum(axis=1) < 2) & ~plain
     return result
 
 
@@ -48,14 +51,15 @@ def false_zeros(sights: Array, empty: Array) -> Array:
     return zeros if empty.any() or 2 * enclosed.sum() < zeros.sum() else np.zeros_like(zeros)
 
 
-def unvouched(sights: Array, cells: Cells, strangers: Array) -> Array:
+def unvouched(sights: Array, cells: Cells, strangers: Array, cut: Array) -> Array:
     """The digits that too little speaks for, given the strangers that were found. Several betray a solver."""
     digits = (sights < FLAG) & ~strangers
+    strangers = strangers & ~cut  # the end of the picture is reason enough for these to look odd
     counts, near = np.bincount(sights[digits], minlength=sights.max() + 1), neighbours(strangers) > 0
     result: Array = digits & near & (counts[sights] == 1)
     if digits.any() and strangers.sum() >= _FEW:
         usual = np.median(cells.grounds[digits & (sights == counts.argmax())], axis=0)
         tinted = np.abs(cells.grounds - usual).max(axis=2) > _SAME_GROUND
-        result |= digits & (counts[sights] <= _FEW) & (tinted | near)
+        result |= digits & ((tinted & (counts[sights] <= _FEW)) | (near & (counts[sights] < _FEW)))
         result |= digits & (cells.heights < _SHORT * np.median(cells.heights[digits]))
     return result

@@ -49,7 +49,8 @@ class Cells(NamedTuple):
 class Survey:
     def __init__(self, image: Image.Image, pixels: Array, lattice: Lattice) -> None:
         self.image, self.pixels, self.lattice = image, pixels, lattice
-        self._known: dict[tuple[int, int], tuple[Array, ...]] = {}
+        self._known: list[Array] = []
+        self._looked = np.zeros((len(lattice.ys) - 1, len(lattice.xs) - 1), bool)
         across, down = _steps(pixels, *lattice), _steps(pixels.transpose(1, 0, 2), *lattice[::-1])
         upright, level = _drawn(across, lattice.xs, image.width), _drawn(down, lattice.ys, image.height).T
         self.framed = upright[:, :-1] & upright[:, 1:] & level[:-1] & level[1:]
@@ -70,13 +71,14 @@ class Survey:
         return borders.open_edges(self.pixels, xs, ys)
 
     def cells(self, area: Area) -> Cells:
-        rows, columns = range(area.top, area.bottom), range(area.left, area.right)
-        places = [(row, column) for row in rows for column in columns]
-        if new := [place for place in places if place not in self._known]:
+        if len(new := np.argwhere(~self._looked[area.slices]) + np.array([area.top, area.left])):
             looks = self._looks([self.box(Area(row, row + 1, column, column + 1)) for row, column in new])
-            self._known |= zip(new, zip(*looks, strict=True), strict=True)
-        fields = map(np.array, zip(*(self._known[place] for place in places), strict=True))
-        return Cells(*(field.reshape(len(rows), len(columns), *field.shape[1:]) for field in fields))
+            size = self._looked.shape
+            self._known = self._known or [np.zeros(size + look.shape[1:], look.dtype) for look in looks]
+            for field, look in zip(self._known, looks, strict=True):
+                field[tuple(new.T)] = look
+            self._looked[area.slices] = True
+        return Cells(*(field[area.slices] for field in self._known))
 
     def _looks(self, boxes: list[network.Box]) -> Cells:
         """A mark that is unclear and tiny, as on a plain button, gets a second look from closer."""
