@@ -224,9 +224,9 @@ def page(seed: int, size: int, edits: int, as_json: bool) -> None:
 @click.option("--pictures", type=click.IntRange(1), default=100, help="How many pictures to draw and read.")
 @_json
 def screenshots(seed: int, pictures: int, as_json: bool) -> None:
-    """Read screenshots of games in random skins.
+    """Read screenshots of games in random skins: clean, cropped, covered, labelled and drawn on.
 
-    Exits with 1 on a miss or a silent misread.
+    Exits with 1 on a miss or a false verdict.
     """
     from gridproof_bench.screenshots.figures import screenshot_figures  # SciPy is slow to import
 

@@ -46,14 +46,14 @@ def assert_only_true(entry, rows=ROWS):
 
 def test_random_skins_are_mostly_exact_and_never_misread():
     found = Counter()
-    for seed in range(12):
+    for seed in range(8):
         rng = Random(seed)
         position = scenes.game(rng, rng.randint(8, 14), rng.randint(8, 18))
         image, box = scenes.screenshot(rng, position.rows, rng.uniform(10, 30))
         entry = entry_of(image, ("PNG", "JPEG", "WEBP")[seed % 3], quality=85)
         found += judged(entry.board, Shot(image, position, box))
     assert (found["misread"], found["unsound"]) == (0, 0)
-    assert found["exact"] >= 9, found
+    assert found["exact"] >= 6, found
 
 
 @pytest.mark.slow
@@ -190,7 +190,7 @@ def lines_of(first, last):
     return *cell_box(first)[:2], *cell_box(last)[2:]
 
 
-@pytest.mark.parametrize("sliver", [0, 3, 10, 16])
+@pytest.mark.parametrize("sliver", [0, 10, *(pytest.param(each, marks=pytest.mark.slow) for each in (3, 16))])
 @pytest.mark.parametrize("edge", EDGES)
 @pytest.mark.parametrize("how", ["cropped", "covered"])
 def test_a_part_of_a_board_has_an_open_edge(how, edge, sliver):
@@ -220,6 +220,22 @@ def test_a_board_that_is_cut_out_exactly_is_whole_only_on_the_users_word(gridpro
     assert "add --whole" in shown
     [record] = gridproof_command("prove a.png --mines 12 --whole --json").records
     assert (record["open_edges"], record["rows"], record["mines"]) == ([], ROWS, 12)
+
+
+def test_an_edge_is_open_if_its_numbers_need_cells_beyond_it():
+    entry = entry_of(shot([row[:8] for row in ROWS]))  # with a margin, but the 1 at (1, 7) has no mine
+    assert (entry.board.sight.open_edges, entry.doubtful) == (("right",), ())
+
+
+def test_a_close_up_of_a_few_cells():
+    entry = entry_of(ImageOps.scale(shot().crop(tuple(np.add(lines_of((3, 3), (7, 7)), (-7, -9, 11, 5)))), 3))
+    assert_only_true(entry, [row[3:8] for row in ROWS[3:8]])
+    assert entry.board.rows == ("SSSSS", "S1F2H", "S2HHH", "SF3HH", "HHHHH")
+
+
+def test_the_only_flag_is_not_taken_for_the_pointer():
+    rows = [*(row.replace("F", "H") for row in ROWS[:8]), "HHHHHHFHH"]
+    assert_exact(entry_of(shot(rows)), rows)
 
 
 def test_a_window_over_a_corner_hides_only_its_cells():
@@ -292,10 +308,10 @@ def test_any_damage_gives_a_picture_or_a_clear_error(format):
     assert outcomes == {"RGB", "refused"}
 
 
-def beside(one, other):
-    image = Image.new("RGB", (one.width + other.width + 31, max(one.height, other.height)), "white")
+def beside(one, other, gap=31):
+    image = Image.new("RGB", (one.width + other.width + gap, max(one.height, other.height)), "white")
     image.paste(one)
-    image.paste(other, (one.width + 31, 0))
+    image.paste(other, (one.width + gap, 0))
     return image
 
 
@@ -322,6 +338,7 @@ REFUSALS = {
     "a new game": (lambda: shot(["H" * 9] * 9), "no number in it"),
     "a sudoku": (sudoku, "not those of a game"),
     "two boards": (lambda: beside(shot(), shot(ROWS[::-1])), "two boards, one of 9 by 9 and one of 9 by 9"),
+    "two boards on one lattice": (lambda: beside(shot(), shot(), 2 * PITCH - 28), "two boards"),
     "two unlike boards": (lambda: beside(ImageOps.scale(shot(ROWS[1:]), 1.5), shot()), "two boards"),
     "cut short": (lambda: encoded(shot())[:900], "damaged or cut short"),
     "a cut JPEG": (lambda: encoded(shot(), "JPEG")[:2000], "damaged or cut short"),

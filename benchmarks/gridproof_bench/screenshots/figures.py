@@ -72,7 +72,9 @@ def screenshot_figures(seed: int, pictures: int) -> Iterator[Figure]:
     counts, times = {mishap: Counter[str]() for mishap in MISHAPS}, []
     for number, mishap in zip(range(pictures + 1), cycle(MISHAPS)):
         shot = drawn(Random(f"{seed} {number}"), mishap)
-        content = scenes.encoded(shot.image, "JPEG" if number % 4 == 3 else "PNG", quality=80)
+        content = scenes.encoded(
+            shot.image, "JPEG" if number % 4 == 3 else "PNG", quality=80, compress_level=1
+        )
         started = process_time()
         [entry] = read_positions(BytesIO(content), mines=shot.position.mines)
         if number:  # the first one pays for the imports

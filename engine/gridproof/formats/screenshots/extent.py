@@ -50,11 +50,22 @@ def board_around(survey: Survey, area: Area) -> Area:
         if whole is None:
             break
         area = whole
+    framed = survey.framed[area.slices]
+    area = area._replace(bottom=area.top + _before_gap(framed), right=area.left + _before_gap(framed.T))
     for side in range(4):
         strip, rest = list(_inner_strips(area))[side]
         if min(size(rest)) >= LEAST_SIDE and _is_labels(survey, strip, rest):
             area = rest
     return area
+
+
+def _before_gap(framed: Array) -> int:
+    """How many rows come before the gap to a second board, if any. Only a gap has no lines between cells."""
+    gaps = framed.mean(axis=1) < 0.2
+    first = int(gaps.argmax())
+    if min(first, (~gaps[first:]).sum()) >= LEAST_SIDE and framed[~gaps].mean() > 0.95:
+        return first
+    return len(gaps)
 
 
 def _is_labels(survey: Survey, strip: Area, rest: Area) -> bool:

@@ -21,7 +21,7 @@ from gridproof.support.errors import BoardError
 _LEAST_PIXELS = 27
 _REFITS = 3
 _CLOSE_UP = 200  # cells. Among so few, a line may look different at each of them, and so not seem straight.
-_LEAST_SURE = 0.25  # of the numbers
+_LEAST_SURE = 0.4  # of the numbers
 _ADVICE = (
     "A sharp PNG screenshot, with nothing over the board and at least 10 pixels to a cell, "
     "reads best; or type the board in"
@@ -61,6 +61,7 @@ def _sight(image: Image.Image, grid: _Grid) -> Sight:
         raise BoardError(f"{found}, but no number in it; if it is a new game, open a cell first")
     sight = marks(cells, survey.open_edges(area))
     numbers = {(y, x) for y, row in enumerate(sight.seen) for x, mark in enumerate(row) if mark in "12345678"}
+    numbers = numbers - sight.on_open_edges() or numbers
     if len(numbers.difference(sight.doubtful)) <= _LEAST_SURE * len(numbers):
         raise BoardError(f"{found}, but its numbers are unclear, or not those of a game. {_ADVICE}")
     left, top, right, bottom = map(round, survey.box(area))
@@ -106,7 +107,7 @@ def _grids(image: Image.Image, edges: Edges, tries: int | None = None) -> Iterat
         chances = survey.cells(area).chances
         sure = chances.max(axis=2) > 0.8
         marked, foreign = (sure & (chances.argmax(axis=2) < BLANK)).sum(), chances[..., FOREIGN].sum()
-        clear = marked >= 8 and sure.mean() > 0.95 and foreign < 0.03 * sure.size
+        clear = marked >= 5 and sure.mean() > 0.95 and foreign < 0.03 * sure.size
         yield _Grid(survey, area, bool(clear), float(marked + 0.05 * sure.sum() - foreign))
 
 
