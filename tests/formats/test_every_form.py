@@ -11,6 +11,8 @@ from forms import cells, game, lines
 from gridproof import BoardError, Position
 from gridproof.formats import parse, read_positions, read_regions
 
+pytestmark = pytest.mark.filterwarnings("ignore:input. (read|left out|line):UserWarning")
+
 SEEDS = range(40)
 
 
@@ -84,7 +86,9 @@ def test_the_terminal_drawing_reads_back(command, gridproof_command):
         drawn = gridproof_command(
             f"{command} a.jsonl", a_jsonl=json.dumps({"rows": rows, "mines": played.mines})
         )
-        assert parse(drawn.out) == position, drawn.out
+        read = parse(drawn.out)  # A flag that is drawn as its chance comes back as a hidden cell.
+        assert (cells(read.rows, F="H"), read.mines) == (cells(rows, F="H"), position.mines), drawn.out
+        assert read == position or command == "analyze"
 
 
 def region_rows(random):

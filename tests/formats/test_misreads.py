@@ -12,6 +12,8 @@ from gridproof import BoardError, Position, load_deal
 from gridproof.cli.program import run
 from gridproof.formats import parse, read_positions, read_regions
 
+pytestmark = pytest.mark.filterwarnings("ignore:input. (read|left out|line):UserWarning")
+
 WHOLE = [[1, -1, 1], [1, 1, 1]]
 SEEN = [[True, False, False], [True, True, False]]
 
@@ -96,12 +98,6 @@ def test_a_field_that_is_shaped_like_the_board_is_named():
             parse(json.dumps({"grid": WHOLE} | fields))
 
 
-def test_an_empty_edge_is_told_with_the_size_that_was_taken():
-    clean, padded = (entries(text)[0] for text in ("1,,\n,,1\n", "Title,,,\n,,,\n1,,,\n,,1,\n"))
-    assert not clean.notes
-    assert "3 rows of 4 cells, including its empty first row and last column" in padded.notes[0]
-
-
 @pytest.mark.parametrize("form", ["{}", "```json\n{}\n```", "position = {}"])
 def test_the_labels_of_a_single_object_stay_as_they_are(form):
     labels = {"id": "\u201ca\u201d\u00a0b\u2019s", "meta": {"\u2212": "1\ufe0f\u20e3 \u2502"}}
@@ -166,7 +162,6 @@ def test_a_layout_is_sent_to_play_which_takes_it(content, gridproof_command):
         ("1.?\n???\n", ["1HH", "HHH"]),
         ("[[1, -1], [-2, -3]]", ["1H", "HH"]),
         ("   1?\n  11?\n  1??\n", ["0001H", "0011H", "001HH"]),
-        ("1*?\n**?\n", ["1HH", "HHH"]),
         ("1 $\n' \"\n", None),
     ],
 )
@@ -197,9 +192,9 @@ def test_no_advice_that_cannot_be_taken(command, text, absent, gridproof_command
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("  0 1 2 3 4\n0 ? ? 1\n1 ? ? 1\n2 ? ? 1\n", "numbers 4 columns"),
-        ("rows: 3\n1?\n??\n", "has 3 rows, but it has 2"),
-        ("????\n?12?\n1", "equally long"),
+        ("  0 1 2 3 4\n0 ? ? 1\n1 ? ? 1\n2 ? ? 1\n", "labels promises 4 columns"),
+        ("rows: 3\n1?\n??\n", "3 rows, but the board has 2"),
+        ("????\n?12?\n1", "cut short"),
         ("   2 3\n +----\n0| M ?\n1| 1 1\n\nS safe   M mined", "only a part"),
         ("Input:\n1?\nOutput:\n1*\nInput:\n?1\n", "several boards"),
     ],

@@ -6,6 +6,8 @@ import pytest
 from gridproof import BoardError, Position
 from gridproof.formats import load, parse
 
+pytestmark = pytest.mark.filterwarnings("ignore:input. (read|left out|line):UserWarning")
+
 ARRAY = np.array([[0, 1, -1], [0, 2, -1]])
 ROWS = ["01H", "02H"]
 SHARE = "https://example.org/index.html?analysis="
@@ -50,7 +52,7 @@ def test_one_board_in_every_notation(text, mines):
         ("2x2x3\nFM\nm3", ["FF", "H3"]),
         ("5x1x1\n1????", ["1HHHH"]),
         ("[[11, 12, 14], [15, 16, 10]]", ["FSS", "MMH"]),
-        ("[[1, 0], [0, 0]]", ["1H", "HH"]),
+        ("[[2, 0], [0, 0]]", ["2H", "HH"]),
         ("puzz.link/p?mines/11/2/.z3", ["S" + "H" * 10, "H" * 10 + "3"]),
         (SHARE + "aeabaaac2bOb", ["F2H1"]),
         (SHARE + "acabaaab9b", ["F0"]),
@@ -64,8 +66,8 @@ def test_symbols_of_each_notation(text, rows):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("3x3x1\n01H\n01H", "promises 3 rows, but the file has 2"),
-        ("3x1x1\n01H\n01H", "line 3 is one more"),
+        ("3x3x1\n01H\n01H", "promises 3 rows, but the board has 2"),
+        ("3x1x1\n01H\n01H", "promises 1 row, but the board has 2"),
         ("3x2x1\n01H\n01", r"row 1 \(line 3\) has 2"),
         ("3x2x1\n01H\n01f", "unknown symbol 'f' at row 1, column 2"),
         ("2x1x-1\n1H", "cannot be negative"),
@@ -83,10 +85,10 @@ def test_symbols_of_each_notation(text, rows):
         ('{"rows": ["1H"]}\n{"rows": ["1H"]}', "several boards"),
         ("[[[1, -1]], [[1, -1]]]", "two dimensions"),
         ('{"cells": [[1, -1]]}', '"rows", "grid" or "board"'),
-        ('{"grid": [[1, -1]], "width": 3}', "2 columns"),
+        ('{"grid": [[1, -1]], "width": 3}', "3 columns, but the board has 2"),
         ("[]", "no cells"),
         (str(np.zeros((40, 40), int)), "shortened"),
-        ("r=2; c=2; game = array2d(1..r, 1..c, [X,1,X]);", "has 3 cells"),
+        ("r=2; c=2; game = array2d(1..r, 1..c, [X,1,X]);", "row 1 has 1 cell"),
         ("r=1; game = array2d(1..r, 1..c, [X,1]);", "size c has no value"),
         ("r=1; c=2; game = array2d(1..r, 1..c, [X,9]);", "row 0, column 1 is 9"),
         ("https://puzz.link/p?mines/2/1/1h", "more than the 2 cells"),

@@ -132,25 +132,11 @@ def _lost(block: _Block, reason: str) -> Labels:
 def _loaded(path: str) -> tuple[Any, Any]:
     """An array, mapped if it can be, and the totals that come with it."""
     try:
-        with open(path, "rb") as file:
-            if not file.peek(1).startswith(npy.ARCHIVE_MAGIC):
-                npy.Header.of(file)
-                return np.load(path, mmap_mode="r"), None
-            with npy.opened_archive(file), np.load(path) as arrays:
-                names = (
-                    [npy.BOARDS] if npy.BOARDS in arrays else [each for each in arrays if each != npy.MINES]
-                )
-                if len(names) != 1:
-                    raise BoardError(
-                        f'it has {len(names)} arrays; name the one to be labelled "{npy.BOARDS}"'
-                    )
-                return arrays[names[0]], arrays.get(npy.MINES)
+        return npy.load(path)
     except OSError as error:
         raise BoardError(f"cannot read {path}: {error.strerror or error}") from None
     except BoardError as error:
         raise BoardError(f"{path}: {error}") from None
-    except ValueError:
-        raise BoardError(f"{path} is cut short or damaged; save the array again") from None
 
 
 def _check_same(run: Run, path: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from gridproof.formats.records import decoded
+from gridproof.formats.literals import decoded
 from gridproof.render.records import RECORD_VERSION, Record
 from gridproof.support.errors import OptionError
 from gridproof.support.files import check_free, locked, writing_to

@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gridproof.formats.entry import Table, several_boards
+from gridproof.formats.fit import GUESSED_ZERO, Fit
 from gridproof.formats.prose import check_stated_size, stated_total
-from gridproof.formats.symbols import expecting, translated, zero_touches_cover
+from gridproof.formats.symbols import CLUES, translated
 from gridproof.support.errors import BoardError
-from gridproof.support.rectangles import check_rectangle
 
 _RULE = re.compile(r" +\+-+ *")
 _ROW = re.compile(r" *([0-9]{1,7})\|(.*)")
 _CHANCE = re.compile(r" (?:[0-9]{2}|[<>][0-9]{1,2})%?(?= |$)")
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     legend: str
     """How the line under the board starts."""
     meanings: Mapping[str, str]
@@ -29,12 +28,11 @@ class Drawing:
         if f"\n{self.legend}" in text:
             return True
         present = set().union(*cells)
-        if not (present <= self.meanings.keys() and present & self.verdicts):
+        if not (present <= self.meanings.keys() - {"0"} and present & self.verdicts):
             return False
-        rows = [
-            "".join({"S": "S", ".": "0"}.get(cell) or self.meanings[cell] for cell in row) for row in cells
-        ]
-        return len(set(map(len, rows))) > 1 or not zero_touches_cover(rows)
+        meanings = {**self.meanings, "S": "S", ".": GUESSED_ZERO}
+        rows = ["".join(map(meanings.__getitem__, row)) for row in cells]
+        return len(set(map(len, rows))) > 1 or not Fit("\n".join(rows)).guess_touches
 
     def read(self, text: str) -> Table:
         r"""A board that is wider than the screen comes in bands, which are joined again.
@@ -56,19 +54,16 @@ class Drawing:
                 row += cells
         if not rows:
             raise BoardError("there is no drawing here: expected rows that start with 0|, 1| and so on")
-        check_rectangle(rows, lines)
         heading = list(enumerate(drawn.split("\n")[: lines[0]], 1))
-        check_stated_size(heading, len(rows), len(rows[0]))
+        check_stated_size(heading, rows)
         notes = ["read the board that gridproof drew, without its verdicts"]
-        cells = translated(Table(rows, lines=lines), self.meanings, expecting("a mark that gridproof draws"))
+        cells = translated(Table(rows, lines=lines), self.meanings, "a mark that gridproof draws")
         return Table(cells, stated_total(heading, []), fixed=True, notes=notes)
 
 
 POSITION = Drawing(
     "S safe   M mined",
-    {digit: digit for digit in "12345678"}
-    | dict.fromkeys("SM?~%", "H")
-    | {".": "0", "F": "F", "X": "F", "-": "S"},
+    CLUES | dict.fromkeys("SM?~%", "H") | {".": "0", "-": "S"} | dict.fromkeys("FfX", "F"),
     frozenset("SM~"),
 )
 REGIONS = Drawing("* captured", {"X": "X", "O": "O", "*": "O"}, frozenset("*"))

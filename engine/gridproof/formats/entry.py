@@ -1,15 +1,20 @@
 """What reading yields: an `Entry` for callers, and on the way there a `Table` of cells."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gridproof.minesweeper.sight import Sight
+from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
+from gridproof.support.limits import check_size
 from gridproof.support.rectangles import Cell
 
 T = TypeVar("T")
+Line = tuple[int, str]
+"""A line's number, counted from 1, and its text."""
 
 
 @dataclass(frozen=True)
@@ -24,14 +29,12 @@ class Entry(Generic[T]):
     board: T | None = None
     error: str | None = None
     notes: tuple[str, ...] = ()
-    _readings: Callable[[], Iterator[tuple[str, T]]] | None = field(default=None, repr=False, compare=False)
-    """If its symbols were guessed: the board as read and in other readings, each after its `symbols`."""
 
     @property
     def doubtful(self) -> tuple[Cell, ...] | None:
         """The cells whose reading is unsure. None unless the board comes from a picture."""
         sight: Sight | None = getattr(self.board, "sight", None)
-        return sight and sight.doubtful
+        return sight.doubtful if sight else None
 
 
 class Unread(NamedTuple, Generic[T]):
@@ -42,11 +45,7 @@ class Unread(NamedTuple, Generic[T]):
 
     @staticmethod
     def of(entry: Entry[T], size: int = 0) -> "Unread[T]":
-        return Unread(partial(_same, entry), size)
-
-
-def _same(entry: Entry[T]) -> Entry[T]:
-    return entry
+        return Unread(partial(copy, entry), size)
 
 
 @dataclass
@@ -56,6 +55,10 @@ class Table:
     A row is a string of one-character cells or a list of longer ones. `fixed` says that the cells are in the
     engine's own alphabet already; `lines` gives each row's line; `labels` holds any `id` and `meta`.
     `fields` are those that stand beside the board in an object. `sight` is what a picture showed.
+
+    The rest is for the judge. `rivals` are other ways to cut the same text, and `otherwise` is the refusal if
+    none can be read. `choices` say what sets this way apart, and `oddity` how rare that is. A `last_resort`
+    counts only if no other way can be read. With `blank_zeros`, an empty cell can only be a zero.
     """
 
     rows: Sequence[Sequence[str]]
@@ -66,11 +69,22 @@ class Table:
     labels: dict[str, Any] = field(default_factory=dict)
     fields: Mapping[str, Any] | None = None
     sight: Sight | None = None
+    rivals: Sequence["Table"] = ()
+    choices: tuple[str, ...] = ()
+    oddity: int = 0
+    last_resort: bool = False
+    blank_zeros: bool = False
+    otherwise: BoardError | None = None
+
+
+def check_promise(source: str, rows: Sequence[Sequence[str]], height: int | None, width: int | None) -> None:
+    """Refuse a board of another size than some part of its file says."""
+    check_size(height or 0, width or 0)
+    for said, size, noun in ((height, len(rows), "row"), (width, len(rows[0]) if rows else 0, "column")):
+        if said not in (None, size):
+            raise BoardError(f"{source} promises {counted(said or 0, noun)}, but the board has {size:,}")
 
 
 def several_boards(evidence: str) -> BoardError:
     """The error for a source with more boards than the one that was expected."""
-    return BoardError(
-        f"there are several boards here ({evidence}); give each its own file, "
-        "or read them as a batch of JSON Lines"
-    )
+    return BoardError(f"there seem to be several boards here ({evidence}); give each a file of its own")

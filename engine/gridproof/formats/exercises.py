@@ -3,6 +3,7 @@
 import re
 
 from gridproof.formats.entry import several_boards
+from gridproof.formats.links import rows_of
 from gridproof.formats.text import line_at
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
@@ -15,17 +16,15 @@ _OUTPUT = (
     "output|expected|salida|saída|sortie|ausgabe|uscita|wyjście|çıktı|вывод|выход|выходные данные"  # noqa: RUF001
     "|输出|輸出|出力|출력|đầu ra"
 )
-
-
-def _label(words: str) -> re.Pattern[str]:
-    line = rf"^[ \t*#>]*+(?:(?:sample|example|expected) )?(?:{words})(?: ?[0-9]{{1,3}})?[ *]*+(?::|$)"
-    return re.compile(line, re.MULTILINE | re.IGNORECASE)
-
-
-_QUESTION, _ANSWER = _label(_INPUT), _label(_OUTPUT)
+_LABEL = r"(?mi)^[ \t*#>]*+(?:(?:sample|example|expected) )?(?:%s)(?: ?[0-9]{1,3})?[ *]*+(?::|$)"
+_QUESTION, _ANSWER = re.compile(_LABEL % _INPUT), re.compile(_LABEL % _OUTPUT)
+_LATER_BOARD = re.compile(r"\n.{0,200}?[a-z]{3}.{0,200}(?:\[\s*+\[|\n\s*+(?:[^a-wyz\n]{3,}+(?:\n|$)){2})")
 _COUNT = re.compile(r"\s*+([0-9]{1,9})[ \t]*+\n")
-_SIZE = re.compile(r"\s*+([1-9][0-9]{0,8})[ \t]++([1-9][0-9]{0,8})(?=\s)")
-_CELLS = re.compile(r"[XO0\s]*+", re.IGNORECASE)
+_CASE = re.compile(r"\s*+([1-9][0-9]{0,8})(?:[ \t]++([1-9][0-9]{0,8}))?(?=\s)([XxOo0\s]*+)")
+_PAIR = r"[(\[] ?\w{1,6}, ?\w{1,6} ?[)\]]"
+_PAIRS = rf"\[ ?{_PAIR}(?:, ?{_PAIR})*+(?:, ?\.\.\.)? ?\]"
+_FIELDS = rf"""\{{ ?(?:["']\w+["']: ?(?:{_PAIRS}|{_PAIR}|\[\]),? ?)++\}}"""
+_EXAMPLE = re.compile(rf"(?m){_FIELDS}|{_PAIRS}|^ *\(\d+, ?\d+\) *$")
 
 
 def without_answer(text: str) -> str:
@@ -37,44 +36,43 @@ def without_answer(text: str) -> str:
     answer = _ANSWER.search(text)
     if answer is None or not re.search(r"[\[{]|^[^a-z\n]*[^a-z\s][^a-z\n]*$", text[: answer.start()], re.M):
         return text
-    if another := _QUESTION.search(text, answer.end()):
-        raise several_boards(f"another starts on line {line_at(text, another.start())}")
+    example = "example" in text[: answer.start()].lower() and _LATER_BOARD.search(text, answer.end())
+    if another := _QUESTION.search(text, answer.end()) or example:
+        raise several_boards(f"another starts on line {line_at(text, another.end() - 1)}")
     return text[: answer.start()]
+
+
+def without_examples(text: str) -> str:
+    """The text without the coordinates by which a prompt, after its first words, shows the form of an answer.
+
+    >>> without_examples("Answer like [(7, 1), (8, 2)]")
+    'Answer like an example'
+    """
+    words = re.search(r"[^\W\d_]{3} [^\W\d_]{2}", text)
+    return text[: words.end()] + _EXAMPLE.sub("an example", text[words.end() :]) if words else text
 
 
 def region_cases(text: str) -> list[str]:
     r"""The grids of a text that has perhaps a count of cases, and for each its size and its cells.
 
-    Any other text has none, and neither has a single grid under its size.
-
     >>> region_cases("2\n1 2\nX O\n2 2\nX X O O")
     ['XO', 'XX\nOO']
     """
-    question = _QUESTION.search(text)
-    at = question.end() if question else 0
-    if count := _COUNT.match(text, at):
-        at = count.end()
+    at = question.end() if (question := _QUESTION.search(text)) else 0
+    at = count.end() if (count := _COUNT.match(text, at)) else at
     cases: list[str] = []
-    while size := _SIZE.match(text, at):
-        height, width = int(size[1]), int(size[2])
-        check_size(height, width)
-        body = _CELLS.match(text, size.end())
-        assert body
-        lines = ["".join(line.split()) for line in body[0].split("\n") if line.strip()]
-        if list(map(len, lines)) == [height * width]:
-            lines = [lines[0][start : start + width] for start in range(0, height * width, width)]
-        elif not (count or cases or text[body.end() :]):
-            return []
-        if list(map(len, lines)) != [width] * height:
-            if not (count or cases):
+    while case := _CASE.match(text, at):
+        check_size(height := int(case[1]), width := int(case[2] or case[1]))
+        rows = ["".join(line.split()) for line in case[3].split("\n") if line.strip()]
+        if list(map(len, rows)) == [height * width]:
+            rows = rows_of(rows[0], width)
+        if list(map(len, rows)) != [width] * height:
+            if not (cases or (count and case[2])):
                 return []
-            raise BoardError(
-                f"case {len(cases) + 1} (line {line_at(text, size.end())}) must have "
-                f"{counted(height, 'row')} of {counted(width, 'cell')}, each X or O"
-            )
-        cases.append("\n".join(lines))
-        at = body.end()
-    if count and cases and int(count[1]) != len(cases):
+            raise BoardError(f"case {len(cases) + 1} must be {height:,} by {width:,} cells, each X or O")
+        cases.append("\n".join(rows))
+        at, side = case.end(), int(case[1]) if case[2] is None else None
+    if count and cases and int(count[1]) not in (len(cases), len(cases) == 1 and side):  # or a size
         raise BoardError(f"the first number promises {counted(int(count[1]), 'case')}, not {len(cases):,}")
     if text[at:].strip() and len(cases) + bool(count and cases) > 1:
         raise BoardError(f"line {line_at(text, at)} is neither a size nor a row of X and O")

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 
 from gridproof.formats.entry import Table
+from gridproof.formats.fit import Fit
 from gridproof.formats.links import TATHAM
 from gridproof.formats.own import DEAL_FORMAT
+from gridproof.formats.symbols import CLUES, DIALECTS, FLAGS, LIKE_HIDDEN, LIKE_ZERO, suggestion, translated
 from gridproof.support.arguments import SPELLING
 from gridproof.support.errors import BoardError
 
-_CLUES = frozenset("012345678")
-_NO_NUMBER = frozenset((".", "-", "", "⬜"))
 _PLAYERS = {"python": "load_deal, and then to play", "command": "gridproof play --layout", "page": "Play"}
+_NO_MINES = {*LIKE_HIDDEN, *DIALECTS["toollib"].meanings, *FLAGS, "S"}
 _TELLING = 2_000_000  # characters, which is more than the longest ID has
 
 
@@ -19,11 +20,9 @@ def not_a_position(otherwise: str = "") -> BoardError:
     return BoardError(f"this is a layout, which shows all the mines; give it to {use}{otherwise}")
 
 
-def is_deal(content: str | bytes) -> bool:
-    """Whether it is a `.mbf` file, a Tatham ID or a deal of gridproof's own."""
-    if isinstance(content, bytes):
-        return is_mbf(content)
-    text = content[:_TELLING].strip("\ufeff \t\r\n")
+def is_deal(text: str) -> bool:
+    """Whether it is a Tatham ID or a deal of gridproof's own."""
+    text = text[:_TELLING].strip("\ufeff \t\r\n")
     return text.startswith(f"# {DEAL_FORMAT}") or bool(TATHAM.fullmatch(text))
 
 
@@ -33,16 +32,22 @@ def is_mbf(data: bytes) -> bool:
     return whole and max(data[4::2]) < data[0] and max(data[5::2]) < data[1]
 
 
+def refuse_layout(table: Table, spelled: Mapping[str, str]) -> None:
+    """A board with nothing hidden is a finished position instead, if its mines are flags or known."""
+    marks = (present := set(spelled.values())) - {*CLUES, *LIKE_ZERO}
+    if present != {".", "*"}:  # Beside numbers, dots are hidden cells unless they would do as zeros.
+        spelled = {cell: "0" if to in LIKE_ZERO else to for cell, to in spelled.items()}
+    telling = marks and not marks & _NO_MINES and len(present) > 1 and ("M" not in marks or "0" in present)
+    if (telling or present == {"0", "1"}) and (mark := mine_mark(table, spelled)):
+        option = suggestion({"0" if mark == "1" else mark: "H"} | dict.fromkeys(present & {"."}, "H"))
+        raise not_a_position(f". If it is a position, name its hidden cells, as in {option}")
+
+
 def mine_mark(table: Table, spelled: Mapping[str, str]) -> str | None:
-    """The one symbol that is no number, if every number counts just the cells around it that have it."""
-    marks = set(spelled.values()) - _CLUES - _NO_NUMBER
-    if len(marks) != 1:
+    """The 1 of a grid of 0 and 1; or the one symbol that is no number, if every number counts just that."""
+    if (present := set(spelled.values())) == {"0", "1"}:
+        return "1"
+    if len(marks := present - {*CLUES, *LIKE_ZERO}) != 1:
         return None
-    mark, empty = marks.pop(), [False] * len(table.rows[0])
-    mines = [empty, *([spelled[cell] == mark for cell in row] for row in table.rows), empty]
-    for index, row in enumerate(table.rows):
-        columns = [0, *map(sum, zip(*mines[index : index + 3], strict=True)), 0]
-        for at, cell in enumerate(row):
-            if spelled[cell] in _CLUES and int(spelled[cell]) != sum(columns[at : at + 3]):
-                return None
-    return mark
+    meanings = {cell: "M" if to in marks else CLUES.get(to, "S") for cell, to in spelled.items()}
+    return None if Fit("\n".join(translated(table, meanings, ""))).faults else marks.pop()

@@ -6,11 +6,13 @@ from itertools import groupby
 from urllib.parse import unquote
 
 from gridproof.formats.entry import Table, several_boards
-from gridproof.formats.prose import POSITION_SYMBOLS, is_cells, stated_total
+from gridproof.formats.prose import is_cells, stated_total
+from gridproof.formats.symbols import POSITION_SYMBOLS
 from gridproof.minesweeper.position import bad_symbol
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
+from gridproof.support.rectangles import block
 from gridproof.support.rectangles_kernel import cells_marked
 
 _TO_END = r"""([^\s<>()\[\]"'`&#]*+)"""
@@ -21,6 +23,7 @@ TATHAM = re.compile(r"(?:\S*#)?(\d{1,9})x(\d{1,9})[a-z0-9]*+([:#]|%3[Aa]|%23)(\S
 OWN = re.compile(rf"#(position|regions)=([0-9]{{1,9}})\.{_TO_END}")
 """Those of gridproof's web page, which `addresses` reads."""
 _PUZZLE = re.compile(r"mines(?:_edit|_play)?/([0-9]{1,18})/([0-9]{1,18})(?:/([^/]*?))?(\.*+)(?:/\.*+)?")
+_CELLS = {letter: "H" * run for run, letter in enumerate("ghijklmnopqrstuvwxyz", 1)} | {".": "S"}
 
 _DIGITS = string.ascii_lowercase + string.ascii_uppercase + string.digits
 _SLICES = dict(zip("012345678IHFO", (10, 7, 5, 5, 4, 3, 3, 1, 1, 4, 10, 8, 1), strict=True))
@@ -39,9 +42,8 @@ def is_link(source: str) -> bool:
 
 
 def holds_board(link: str) -> bool:
-    return any(kind.search(unquote(link)) for kind in (_PUZZLINK, _ANALYSIS, OWN)) or bool(
-        TATHAM.fullmatch(link)
-    )
+    found = any(kind.search(unquote(link)) for kind in (_PUZZLINK, _ANALYSIS, OWN))
+    return found or bool(TATHAM.fullmatch(link))
 
 
 def detect_puzzlink(text: str) -> bool:
@@ -62,22 +64,16 @@ def read_puzzlink(text: str) -> Table:
         raise BoardError("not a Minesweeper link of puzz.link: expected p?mines/COLUMNS/ROWS/BODY")
     width, height = int(puzzle[1]), int(puzzle[2])
     check_size(height, width)
-    runs, count = [], 0
-    for character in puzzle[3] or "":
-        if count >= width * height:
-            raise _wrong_count("more than", height, width)
-        if "g" <= character <= "z":
-            runs.append("H" * (ord(character) - ord("f")))
-        elif character in "012345678.":
-            runs.append(character.replace(".", "S"))
-        else:
-            raise bad_symbol(character, *divmod(count, width), "0 to 8, g to z (hidden) or '.' in the link")
-        count += len(runs[-1])
-    if count > width * height:
+    body = puzzle[3] or ""
+    if (count := sum(len(_CELLS.get(each, "?")) * body.count(each) for each in set(body))) > width * height:
         raise _wrong_count("more than", height, width)
     # A dot is a cell, but may end the sentence. puzz.link writes every cell, so a cell's dot fills the board.
     rest = "S" if len(puzzle[4]) >= width * height - count else "H"
-    table = Table(rows_of("".join(runs).ljust(width * height, rest), width), fixed=True)
+    cells = body.translate(str.maketrans(_CELLS)).ljust(width * height, rest)
+    if wrong := re.search("[^0-8g-z.]", body):
+        place = divmod(len(body[: wrong.start()].translate(str.maketrans(_CELLS))), width)
+        raise bad_symbol(wrong[0], *place, "0 to 8, g to z (hidden) or '.' in the link")
+    table = Table(rows_of(cells, width), fixed=True)
     if puzzle[4] and rest == "H":
         table.notes.append("read the dot after the link as a full stop, and not as a safe cell")
     table.mines = stated_total(enumerate(text.split("\n"), 1), table.notes)
@@ -91,13 +87,8 @@ def read_jsminesweeper(text: str) -> Table:
     (['1F2HH', '112HH', '001HH'], 3)
     """
     code = _only_link(_ANALYSIS, text).rstrip(".,;:!?")
-    if rest := code.lstrip(_DIGITS):
-        raise BoardError(
-            f"character {len(code) - len(rest) + 1} after analysis= is {rest[0]!r}, "
-            "not a letter or digit; copy the link again"
-        )
-    if len(code) < 8:
-        raise BoardError("the link needs analysis= with a size, a total and the cells; copy it again")
+    if len(code) < 8 or code.lstrip(_DIGITS):
+        raise BoardError("analysis= needs a size, a total and cells, in letters and digits; copy it again")
     width, height, mines = (_base62(part) for part in (code[:2], code[2:4], code[4:8]))
     check_size(height, width)
     rows = _with_mines_counted(rows_of(_expanded(code[8:], height, width), width))
@@ -144,13 +135,9 @@ def _with_mines_counted(rows: list[str]) -> list[str]:
     """The link stores each clue less the `F` and `I` cells around it. Add them again."""
     cells = [list(row) for row in rows]
     for row, column in cells_marked(rows, "F") + cells_marked(rows, "I"):
-        for near_row in range(max(row - 1, 0), min(row + 2, len(rows))):
-            line = cells[near_row]
-            for near in range(max(column - 1, 0), min(column + 2, len(line))):
-                if line[near] == "8":
-                    raise bad_symbol(9, near_row, near, "0 to 8")
-                if line[near].isdigit():
-                    line[near] = str(int(line[near]) + 1)
+        for down, right in block((row, column), len(rows), len(rows[0])):
+            if cells[down][right].isdigit():
+                cells[down][right] = str(min(int(cells[down][right]) + 1, 9))
     return ["".join(row) for row in cells]
 
 
@@ -159,7 +146,4 @@ def rows_of(cells: str, width: int) -> list[str]:
 
 
 def _wrong_count(amount: str, height: int, width: int) -> BoardError:
-    return BoardError(
-        f"the link holds {amount} the {counted(height * width, 'cell')} of its {width}x{height} board; "
-        "copy it again"
-    )
+    return BoardError(f"the link holds {amount} the {counted(height * width, 'cell')}; copy it again")

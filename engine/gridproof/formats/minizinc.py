@@ -2,20 +2,18 @@
 
 import re
 
-from gridproof.formats.entry import Table, several_boards
+from gridproof.formats.entry import Table, check_promise, several_boards
 from gridproof.formats.prose import stated_total
-from gridproof.formats.symbols import expecting, translated
+from gridproof.formats.symbols import CLUES, translated
 from gridproof.formats.text import line_at
-from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
-from gridproof.support.rectangles import check_rectangle
 
 _COMMENT = re.compile(r"%[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _START = re.compile(r"=\s*+(?:array2d\s*+\(|\[\|)", re.IGNORECASE)
 _RANGE = r"1\s*+\.\.\s*+(\w{1,18})\s*+,\s*+"
 _ARRAY = re.compile(rf"=\s*+(?:array2d\s*+\(\s*+{_RANGE}{_RANGE})?\[([^\]]*+)\]", re.IGNORECASE)
-_MEANINGS = {digit: digit for digit in "012345678"} | {"X": "H", "x": "H", "-1": "H"}
+_MEANINGS = CLUES | {"X": "H", "x": "H", "-1": "H"}
 
 
 def detect(text: str) -> bool:
@@ -38,7 +36,7 @@ def read(text: str) -> Table:
     table = Table(_rows(array, rest))
     lines = enumerate(rest.split("\n"), 1)
     statements = [(number, part.rpartition(":")[2]) for number, line in lines for part in line.split(";")]
-    rows = translated(table, _MEANINGS, expecting("0 to 8, or X or -1 (hidden)"))
+    rows = translated(table, _MEANINGS, "0 to 8, or X or -1 (hidden)")
     return Table(rows, stated_total(statements, []), fixed=True)
 
 
@@ -47,26 +45,15 @@ def _code(text: str) -> str:
 
 
 def _rows(array: re.Match[str], rest: str) -> list[list[str]]:
+    """They follow each other in one list, or stand between bars, as in `[| 1, X | X, X |]`."""
     height, width = _size(array[1] or "r", rest), _size(array[2] or "c", rest)
     check_size(height, width)
-    if array[1]:
-        cells = _cells(array[3])
-    else:  # [| 1, X | X, X |]
-        rows = [_cells(row) for row in array[3].strip().strip("|").split("|")]
-        check_rectangle(rows)
-        if len(rows) != height:
-            raise BoardError(f"r is {height:,}, but the array has {counted(len(rows), 'row')}")
-        cells = [cell for row in rows for cell in row]
-    if len(cells) != height * width:
-        raise BoardError(
-            f"the array has {counted(len(cells), 'cell')}, but {counted(height, 'row')} of {width:,} "
-            f"need {height * width:,}; correct the size or the cells"
-        )
-    return [cells[at : at + width] for at in range(0, len(cells), width)]
-
-
-def _cells(text: str) -> list[str]:
-    return [cell.strip() for cell in text.strip().removesuffix(",").split(",")]
+    rows = [
+        "".join(row.split()).removesuffix(",").split(",") for row in array[3].strip().strip("|").split("|")
+    ]
+    rows = [rows[0][at : at + width] for at in range(0, len(rows[0]), width or 1)] if len(rows) == 1 else rows
+    check_promise("the size of the array", rows, height, width)
+    return rows
 
 
 def _size(bound: str, code: str) -> int:

@@ -2,20 +2,16 @@
 
 import re
 
-from gridproof.formats.entry import Table
+from gridproof.formats.entry import Line, Table, check_promise, several_boards
 from gridproof.formats.layouts import not_a_position
-from gridproof.formats.prose import Line, check_stated_size, stated_total
-from gridproof.formats.symbols import expecting, translated
+from gridproof.formats.prose import check_stated_size, stated_total
+from gridproof.formats.symbols import CLUES, translated
 from gridproof.support.errors import BoardError
-from gridproof.support.limits import check_size
-from gridproof.support.rectangles import check_rectangle
+from gridproof.support.rectangles import with_marks
+from gridproof.support.rectangles_kernel import cells_marked
 
-_CLUES = {digit: digit for digit in "012345678"}
-_VIEW = _CLUES | {
-    symbol: meaning
-    for symbols, meaning in {"U⬜?❓": "H", "F🚩": "F", "X💥@💣": "M", "#❌": "S"}.items()
-    for symbol in symbols
-}
+_MARKS = {"U⬜?❓": "H", "F🚩": "F", "X💥@💣": "M", "#❌": "S"}
+_VIEW = CLUES | {symbol: meaning for symbols, meaning in _MARKS.items() for symbol in symbols}
 """After a loss, the view also shows the mines, and `#` for a flag that was wrong."""
 _SECTION = re.compile(r"^\[(\w+)\][ \t]*$", re.MULTILINE)
 _PZPRV3 = re.compile(r"\s*pzprv3[.0-9]*\s+(\w+)\s+([0-9]{1,9})\s+([0-9]{1,9})[ \t]*\n")
@@ -34,11 +30,9 @@ def read_metasweeper(text: str) -> Table:
     sections = _sections(text)
     if "view" not in sections:
         raise not_a_position() if "real" in sections else BoardError("a .board file needs a [view] section")
-    numbers = [number for number, _ in sections["view"]]
-    table = Table([line.replace(" ", "") for _, line in sections["view"]], lines=numbers)
-    check_rectangle(table.rows, numbers)
-    rows = translated(table, _VIEW, expecting("0 to 8, U, F, ?, X, @ or #, or their emoji"))
-    check_stated_size(sections[""], len(rows), len(rows[0]) if rows else 0)
+    table = Table([line.replace(" ", "") for _, line in sections["view"]], lines=list(dict(sections["view"])))
+    rows = translated(table, _VIEW, "0 to 8, U, F, ?, X, @ or #, or their emoji")
+    check_stated_size(sections[""], rows)
     return Table(rows, stated_total(sections[""], []), fixed=True)
 
 
@@ -53,17 +47,11 @@ def _sections(text: str) -> dict[str, list[Line]]:
     for number, line in enumerate(text.split("\n"), 1):
         if heading := _SECTION.match(line):
             if heading[1] in sections:
-                raise BoardError(
-                    f"line {number} starts a second [{heading[1]}]; give each board its own file"
-                )
+                raise several_boards(f"line {number} starts a second [{heading[1]}]")
             lines = sections[heading[1]] = []
         elif line.strip() and not re.match(r"# +[A-Za-z]{2}", line):
             lines.append((number, line.strip()))
     return sections
-
-
-def detect_pzprv3(text: str) -> bool:
-    return text[:100].lstrip().startswith("pzprv3")
 
 
 def read_pzprv3(text: str) -> Table:
@@ -74,23 +62,15 @@ def read_pzprv3(text: str) -> Table:
     """
     head = _PZPRV3.match(text)
     if head is None or head[1] != "mines":
-        raise BoardError(
-            "not a Minesweeper file of puzz.link: expected pzprv3, mines, the rows and the columns"
-        )
-    height, width = int(head[2]), int(head[3])
-    check_size(height, width)
-    first = head[0].count("\n") + 1
-    lines = [
-        (at, line.split()) for at, line in enumerate(text[head.end() :].split("\n"), first) if line.strip()
-    ]
-    clues, marks = lines[:height], lines[height : 2 * height]
-    if len(clues) < height or any(len(cells) != width for _, cells in clues):
-        raise BoardError(f"the file promises {height:,} rows of {width:,} cells, but does not have them")
-    if len(marks) == height and all(len(cells) == width for _, cells in marks):
-        for (_, cells), (_, row) in zip(clues, marks, strict=True):
-            cells[:] = [
-                mark if (cell, mark) == (".", "#") else cell for cell, mark in zip(cells, row, strict=True)
-            ]
-    table = Table([cells for _, cells in clues], lines=[number for number, _ in clues])
-    meanings = _CLUES | {".": "H", "-": "S", "#": "F"}
-    return Table(translated(table, meanings, expecting("0 to 8, . or -")), fixed=True)
+        raise BoardError("not a Minesweeper file of puzz.link: expected pzprv3, mines, rows and columns")
+    height, width, first = int(head[2]), int(head[3]), head[0].count("\n") + 1
+    lines = {
+        at: cells for at, line in enumerate(text[head.end() :].split("\n"), first) if (cells := line.split())
+    }
+    table = Table(list(lines.values())[:height], lines=list(lines))
+    rows = translated(table, CLUES | {".": "H", "-": "S"}, "0 to 8, . or -")
+    check_promise("the header", rows, height, width)
+    marks = list(map("".join, lines.values()))[height : 2 * height]
+    shaded = cells_marked(marks, "#") if list(map(len, marks)) == [width] * height else []
+    flags = {(row, column): "F" for row, column in shaded if rows[row][column] == "H"}
+    return Table(with_marks(rows, flags), fixed=True)

@@ -1,53 +1,19 @@
-"""JSON, and the records of JSON Lines: `{"id": ..., "rows": [...], "mines": N, "meta": ...}`."""
+"""Objects that hold a board: a record of JSON Lines, or any other, with its total and labels."""
 
-import json
-import math
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-import msgspec
-
-from gridproof.formats.entry import Table, several_boards
+from gridproof.formats.entry import Table, check_promise
+from gridproof.formats.literals import check_nesting, decoded
 from gridproof.formats.own import DEAL_FORMAT, POSITION_FORMAT, check_version
 from gridproof.formats.prose import TOTAL_NAME
+from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError
-from gridproof.support.limits import MAX_NESTING, check_length, too_deep
+from gridproof.support.limits import MAX_NESTING, check_length
 
 _TOTAL_NAME = re.compile(TOTAL_NAME, re.IGNORECASE)
-
-
-def _finite(text: str) -> float | str:
-    number = float(text)
-    return number if math.isfinite(number) else text
-
-
-# NaN, Infinity and 1e999 stay the text they were, since as numbers they could not be written back as JSON.
-DECODER = json.JSONDecoder(parse_constant=str, parse_float=_finite)
-
-
-def decoded(text: str) -> Any:
-    """The value of a JSON text, which may hold what Python's `json` writes beyond the standard."""
-    try:
-        return msgspec.json.decode(text)
-    except ValueError:
-        return DECODER.decode(text)
-
-
-def check_nesting(value: object) -> None:
-    """Refuse a value nested past the limit."""
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        inner = [
-            item.values() if isinstance(item, dict) else item
-            for item in level
-            if isinstance(item, list | dict)
-        ]
-        if not inner:
-            return
-        level = [item for items in inner for item in items]
-    raise too_deep()
 
 
 def labels_of(record: dict[str, Any]) -> dict[str, Any]:
@@ -58,17 +24,7 @@ def labels_of(record: dict[str, Any]) -> dict[str, Any]:
 def decode_record(line: str) -> dict[str, Any]:
     """The object on one line."""
     check_length(len(line))
-    try:
-        record = decoded(line)
-    except json.JSONDecodeError as error:
-        raise BoardError(
-            f"not valid JSON at character {error.pos + 1} ({error.msg.removesuffix(' at')}); "
-            "each line must be one whole object"
-        ) from None
-    except RecursionError:
-        raise too_deep() from None
-    except ValueError:
-        raise BoardError("a number has too many digits to be read") from None
+    record = decoded(line)
     if not isinstance(record, dict):
         raise BoardError(f'a record must be an object such as {{"rows": [...]}}, not {reprlib.repr(record)}')
     if line.count("[") + line.count("{") > MAX_NESTING:
@@ -82,27 +38,34 @@ def is_ours(record: Mapping[str, Any]) -> bool:
     return saved or ("digest" in record and "version" in record and "rows" in record)
 
 
-def table_of(record: dict[str, Any]) -> Table:
-    """The board of a record. Its rows are in the fixed alphabet, and are checked when the board is built."""
+def fixed_table(record: dict[str, Any]) -> Table:
+    """The board of a record whose rows are in the fixed alphabet. They are checked when it is built."""
     if record.get("format") == POSITION_FORMAT:
         check_version(record.get("version"))
-    rows = record.get("rows")
-    if not isinstance(rows, list):
-        found = f"not {reprlib.repr(rows)}" if "rows" in record else "but it is missing"
-        raise BoardError(f'"rows" must be a list with one string for each row, {found}')
     others = [] if "mines" in record else filter(_TOTAL_NAME.fullmatch, record)
     notes = [f'left out {name!r}; if it is the total, name it "mines"' for name in others]
-    return Table(rows, record.get("mines"), fixed=True, notes=notes, fields=record)
+    return Table(record["rows"], record.get("mines"), fixed=True, notes=notes, fields=record)
 
 
-def read(text: str) -> Table:
-    """The only record of a text.
-
-    >>> read('{"rows": ["01F"], "mines": 1}').rows
-    ['01F']
-    """
-    lines = text.strip().split("\n", 1)
-    record = decode_record(lines[0])
-    if len(lines) > 1:
-        raise several_boards("more than one line")
-    return table_of(record)
+def any_table(record: dict[str, Any], field: str | None, cells: Callable[[Any], Table]) -> Table:
+    """The `cells` of the board in an object. A `field` such as `state.view` may lie in an inner object."""
+    holder, name = record, field
+    while name and name not in holder and isinstance(holder.get(name.partition(".")[0]), dict):
+        holder, name = holder[name.partition(".")[0]], name.partition(".")[2]
+    beside = {key: value for key, value in (record | holder).items() if value is not holder}
+    named = {key.lower(): value for key, value in beside.items()}
+    keys = [key for key, value in holder.items() if isinstance(value, list | str)]
+    found = [key for key in keys if (key == name if field else key.lower() in ("rows", "grid", "board"))]
+    if len(found) != 1:
+        place = repr(field) if field else '"rows", "grid" or "board", or is under several'
+        option, fields = argument("field", "NAME"), reprlib.repr(list(holder))
+        raise BoardError(f"the board is missing under {place}; give {option} with one of the fields {fields}")
+    table = cells(beside.pop(found[0]))
+    for height, width in (("rows", "columns"), ("height", "width"), ("", "cols")):
+        sides = (said if isinstance(said := named.get(key), int) else None for key in (height, width))
+        check_promise("the object", table.rows, *sides)
+    totals = (named[key] for key in ("mines", *named) if key in named and _TOTAL_NAME.fullmatch(key))
+    total = next((each for each in totals if not isinstance(each, list)), None)
+    for each in (table, *table.rivals):
+        each.mines, each.fields = each.mines if total is None else total, beside
+    return table

@@ -3,74 +3,77 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import cast
+from typing import TypedDict, Unpack, cast
 
 from gridproof.formats import links, results, streams
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.entry import Entry, T, Unread, several_boards
-from gridproof.formats.screenshots.notes import warn_of
 from gridproof.minesweeper.position import Position
 from gridproof.support.errors import BoardError
+from gridproof.support.rectangles import Cell
 
 Source = str | os.PathLike[str] | io.BufferedIOBase
 Reader = Kind[T] | Callable[[io.BufferedIOBase, str], Iterator[Unread[T]]]
 """A kind of board; or, for what is no board, a function from a stream and its name to its entries."""
 
 
-def parse(
-    text: str, mines: int | None = None, *, format: str | None = None, symbols: str | None = None
-) -> Position:
+class Options(TypedDict, total=False):
+    format: str | None
+    symbols: str | None
+    field: str | None
+    confirm: Mapping[Cell, str | int | None] | None
+    whole: bool
+
+
+def parse(text: str | bytes, mines: int | None = None, **options: Unpack[Options]) -> Position:
     r"""The position in a text of any format. `mines` overrides the text's own total.
 
-    `format` is one of `FORMATS`, and `symbols` says what a grid's own symbols mean. Raises `BoardError` for
-    anything unreadable, and `OptionError` for an unknown format.
+    `format` is one of `FORMATS`, `symbols` says what a grid's own symbols mean, and `field` names the board
+    in a JSON object. Of a picture, `confirm` gives the doubtful cells, and `whole` says that no edge is cut.
+    Raises `BoardError`, or `OptionError` for a bad option. Each note on the reading is a `UserWarning`.
 
     >>> parse("1 ? ?\n1 F ?", mines=2)
     Position(rows=('1HH', '1FH'), mines=2)
     >>> parse("1u\n@u", symbols="u=H @=F").rows
     ('1H', 'FH')
     """
-    kind = Positions(mines, format, symbols)
+    kind = Positions(mines, **options)
     if not isinstance(text, str | bytes):
         raise BoardError(f"parse takes text, not {type(text).__name__}; see load and Position.from_rows")
-    return _position(kind.entry(kind.table(text), None))
+    if isinstance(text, bytes):
+        return _only(streams.entries(io.BytesIO(text), "input", kind))
+    return _only(iter([Unread.of(kind.entry(kind.table(text), "input"))]))
 
 
-def load(
-    path: str | os.PathLike[str],
-    mines: int | None = None,
-    *,
-    format: str | None = None,
-    symbols: str | None = None,
-) -> Position:
-    """The one position in a file. As `parse`, but a file that cannot be opened raises `OSError`.
-
-    The file may be a screenshot. If the reading of some cells is unsure, a `UserWarning` names them.
+def load(path: str | os.PathLike[str], mines: int | None = None, **options: Unpack[Options]) -> Position:
+    """The one position in a file or screenshot. As `parse`, but raises `OSError` if it cannot be opened.
 
     >>> load("no-such-board.mine")
     Traceback (most recent call last):
     FileNotFoundError: [Errno 2] No such file or directory: 'no-such-board.mine'
     """
-    kind = Positions(mines, format, symbols)
+    kind = Positions(mines, **options)
     with open(path, "rb") as stream:
-        first, *others = (each.read() for each in islice(streams.entries(stream, os.fsdecode(path), kind), 2))
+        return _only(streams.entries(stream, os.fsdecode(path), kind))
+
+
+def _only(boards: Iterator[Unread[Position]]) -> Position:
+    first, *others = (each.read() for each in islice(boards, 2))
     if first.board is None:
         raise BoardError(first.error)
     if others:
         raise BoardError(others[0].error) if others[0].error else several_boards("more than one record")
-    return _position(first)
-
-
-def _position(entry: Entry[Position]) -> Position:
-    warn_of(entry.doubtful, entry.id, calls=2)
-    return cast("Position", entry.board)
+    for note in first.notes:
+        warnings.warn(f"{first.id}: {note}", stacklevel=3)
+    return first.board
 
 
 def read_positions(
-    source: Source, *, mines: int | None = None, format: str | None = None, symbols: str | None = None
+    source: Source, *, mines: int | None = None, **options: Unpack[Options]
 ) -> Iterator[Entry[Position]]:
     """The positions of a file, a folder, a share link, `-` (standard input) or an open binary file, in turn.
 
@@ -79,7 +82,7 @@ def read_positions(
     >>> [entry.board.rows for entry in read_positions("https://puzz.link/p?mines/2/2/g1")]
     [('H1', 'HH')]
     """
-    return _read(source, Positions(mines, format, symbols))
+    return _read(source, Positions(mines, **options))
 
 
 def read_regions(source: Source, *, format: str | None = None) -> Iterator[Entry[list[list[str]]]]:
@@ -109,7 +112,9 @@ def unread(source: str, kind: Reader[T], skip: frozenset[str] = frozenset()) -> 
         if source == "-":
             yield from entries(_standard_input(), source)
         elif os.path.isdir(source):
-            yield from _folder(source, kind, skip)
+            found, nothing = _folder(source, kind, skip), "has no files, other than hidden ones and results"
+            yield next(found, None) or Unread.of(Entry(source, error=f"the folder {source} {nothing}"))
+            yield from found
         elif "\0" in source:
             yield Unread.of(Entry(source, error="a path cannot hold a zero byte"))
         else:
@@ -120,13 +125,8 @@ def unread(source: str, kind: Reader[T], skip: frozenset[str] = frozenset()) -> 
 
 
 def _link(link: str, kind: Kind[T]) -> Entry[T]:
-    if links.holds_board(link):
-        return streams.single(link, link, kind)
-    return Entry(
-        link,
-        error="links are decoded, never visited, and this one holds no board; "
-        "give a link of gridproof serve, puzz.link or JSMinesweeper (analysis=), or save the board to a file",
-    )
+    refusal = "links are decoded, never visited, and this one holds no board; save the board to a file"
+    return streams.single(link, link, kind) if links.holds_board(link) else Entry(link, error=refusal)
 
 
 def _standard_input() -> io.BufferedIOBase:
@@ -137,31 +137,18 @@ def _standard_input() -> io.BufferedIOBase:
     return io.BytesIO(sys.stdin.read().encode(errors="replace"))
 
 
-def _folder(
-    folder: str, kind: Reader[T], skip: frozenset[str], *, may_be_empty: bool = False
-) -> Iterator[Unread[T]]:
+def _folder(folder: str, kind: Reader[T], skip: frozenset[str]) -> Iterator[Unread[T]]:
     """Subfolders are read in their turn. Links to folders could form a loop, and pipes could block."""
-    found = may_be_empty
-    for name in sorted(results.other_names(folder)):
-        path = os.path.join(folder, name)
-        if not (skip and os.path.realpath(path) in skip):
-            for entry in _item(path, kind, skip):
-                found = True
-                yield entry
-    if not found:
-        yield Unread.of(
-            Entry(folder, error=f"the folder {folder} has no files, other than hidden ones and results")
-        )
-
-
-def _item(path: str, kind: Reader[T], skip: frozenset[str]) -> Iterator[Unread[T]]:
-    try:
-        if os.path.isdir(path) and not os.path.islink(path):
-            yield from _folder(path, kind, skip, may_be_empty=True)
-        elif os.path.isfile(path) or not os.path.exists(path):
-            yield from unread(path, kind)
-    except OSError as error:
-        yield _unreadable(path, error)
+    for path in (os.path.join(folder, name) for name in sorted(results.other_names(folder))):
+        if skip and os.path.realpath(path) in skip:
+            continue
+        try:
+            if os.path.isdir(path) and not os.path.islink(path):
+                yield from _folder(path, kind, skip)
+            elif os.path.isfile(path) or not os.path.exists(path):
+                yield from unread(path, kind)
+        except OSError as error:
+            yield _unreadable(path, error)
 
 
 def _unreadable(source: str, error: OSError) -> Unread[T]:

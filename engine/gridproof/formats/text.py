@@ -6,21 +6,11 @@ import re
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_length
 
-_TYPOGRAPHY = {
-    "\ufeff": "",  # byte-order mark
-    "\u200b": "",  # zero-width space
-    "\u00a0": " ",  # no-break spaces
-    "\u202f": " ",
-    "\u3000": " ",  # ideographic space
-    "\uff1a": ":",  # full-width colon
-    "\ufe0f": "",  # these two make a digit a keycap
-    "\u20e3": "",
-    "\u2212": "-",  # minus sign
-    "\u2018": "'",  # curly quotes
-    "\u2019": "'",
-    "\u201c": '"',
-    "\u201d": '"',
-}
+_TYPOGRAPHY = (
+    dict.fromkeys("\ufeff\u200b\ufe0f\u20e3", "")  # byte-order mark, zero-width space, and those of a keycap
+    | dict.fromkeys("\u00a0\u202f\u3000", " ")
+    | dict(zip("\uff1a\u2212\u2018\u2019\u201c\u201d", ":-''\"\"", strict=True))
+)
 _QUOTED_OR_FANCY = re.compile(rf"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[{"".join(_TYPOGRAPHY)}]""")
 _PLAIN = str.maketrans(_TYPOGRAPHY)
 _FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
@@ -50,10 +40,7 @@ def tidy(text: str) -> str:
     """
     check_length(len(text))
     if "\0" in text:
-        raise BoardError(
-            "this is binary data, not a board; save the board as plain text, CSV or JSON, "
-            "or a screenshot as PNG, JPEG or WebP"
-        )
+        raise BoardError("this is binary data; save the board as text, CSV or JSON, or as PNG, JPEG or WebP")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
@@ -68,9 +55,9 @@ def tidy(text: str) -> str:
 
 def _unfenced(text: str) -> str:
     parts = _FENCE.split(text)
-    if len(parts) == 3:  # Outside the fence, a line of dashes is Markdown's and not a row.
+    if len(parts) > 2:  # Outside the fence, a line of dashes is Markdown's and not a row.
         parts[::2] = [_MARKDOWN_RULE.sub("", part) for part in parts[::2]]
-    elif len(parts) > 4:  # Keep blocks apart, or two boards would merge into one.
+        # Keep blocks apart, or two boards would merge into one.
         parts[2:-1:2] = ["another fenced block" + part for part in parts[2:-1:2]]
     return "".join(parts)
 

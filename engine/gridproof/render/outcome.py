@@ -1,21 +1,17 @@
 """Running one job on one board of a batch, so that a bad board costs only itself."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
 from gridproof.core.totals import fitting
 from gridproof.formats import Entry
-from gridproof.minesweeper.verdicts import prove
 from gridproof.support.deadlines import Stop, out_of_memory
 from gridproof.support.errors import BoardError, Conflict, Inconsistent
 
 if TYPE_CHECKING:
     from gridproof.minesweeper.certificates.writing import Certificate
-
-_SECONDS_FOR_READINGS = 0.2
 
 
 class Result(Protocol):
@@ -71,7 +67,6 @@ def attempt(
         except Inconsistent as error:
             conflict = error.conflict
             message = f"{error}; {fitting(conflict.totals)}" if conflict.totals else str(error)
-            message += _doubt_of_symbols(entry)
             outcome = Outcome(entry, "inconsistent", message, None, perf_counter() - started, conflict)
         return replace(then(outcome), seconds=perf_counter() - started) if then else outcome
     except BoardError as error:
@@ -81,18 +76,3 @@ def attempt(
     except Exception as error:
         message = f"{type(error).__name__}: {error}"
     return Outcome(entry, "error", message, None, perf_counter() - started)
-
-
-def _doubt_of_symbols(entry: Entry[Any]) -> str:
-    """For an inconsistent board whose symbols were guessed. Another reading is only ever suggested."""
-    readings = entry._readings() if entry._readings else iter(())
-    if (taken := next(readings, None)) is None:
-        return ""
-    end = perf_counter() + _SECONDS_FOR_READINGS
-    for option, position in readings:
-        if (left := end - perf_counter()) <= 0:
-            break
-        with suppress(Inconsistent):
-            if prove(position, time_limit=left).consistent:
-                return f". Its symbols were guessed, and it has a layout if they are read with {option}"
-    return f". Its symbols were guessed, as with {taken[0]}; change that if they mean something else"

@@ -1,8 +1,6 @@
 """What is said about every board that comes from a picture."""
 
-import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sight import Edge
@@ -30,12 +28,6 @@ def going_on(edges: Sequence[Edge], total: int | None) -> str:
     unused = "the numbers there" + f" and the total of {total}" * (total is not None)
     advice = f"if it is all there, give {argument('whole', True)}"
     return f"the board may go on past {where}, so {unused} were not used; {advice}"
-
-
-def warn_of(doubtful: tuple[Cell, ...] | None, id: Any, calls: int = 1) -> None:
-    """A position or a result has no place for doubt, so it is a warning to the code so many calls up."""
-    if doubtful:
-        warnings.warn(f"{id or 'input'}: {doubt(doubtful)}", stacklevel=2 + calls)
 
 
 def notes_on(position: Position, total: int | None) -> list[str]:
