@@ -21,7 +21,7 @@ BOARDS = [(5, 5, 4), (6, 8, 9), (9, 9, 10), (9, 9, 10), (16, 16, 40), (16, 30, 9
 
 
 def position(random, height, width, count):
-    """A game after its opening and some more safe clicks, with none, some or all of the seen mines flagged."""
+    """A game after its opening and some safe clicks, with none, some or all of the seen mines flagged."""
     cells = list(product(range(height), range(width)))
     first = random.choice(cells)
     mines = set(random.sample([cell for cell in cells if cell not in around(first, height, width)], count))

@@ -139,7 +139,7 @@ def test_what_is_read(text, rows, mines):
         ("Title,,/,,/1,,/", "empty .* spacer.* row of hidden cells"),
         (",,/1,2,1/?,?,?/", "margin .* a blank as 0"),
         ("2 2/0 1/1 ?/", "line 1 as the size"),
-        ("1.?/???/", r'symbols=".=0 \?=H".* symbols=".=H \?=H"'),
+        ("1.?/???/", r'symbols=".=0 \?=H".*symbols=".=H \?=H"'),
         ('{"view": [[1, -1]], "answer": [[0, 1]]}', "field=NAME .*'view'"),
     ],
 )

@@ -68,8 +68,9 @@ class Positions(Kind[Position]):
             from gridproof.formats.screenshots.reading import read  # NumPy and SciPy are slow to import
 
             return read(content)
-        text = decode(content) if isinstance(content, bytes) else content
-        if layouts.is_deal(text) or (isinstance(content, bytes) and layouts.is_mbf(content)):
+        if layouts.is_deal(text := decode(content)) or (
+            isinstance(content, bytes) and layouts.is_mbf(content)
+        ):
             raise layouts.not_a_position()
         return registry.read_table(text, registry.POSITION_READERS, self.format, self.wanted)
 
@@ -108,8 +109,7 @@ class Regions(Kind[list[list[str]]]):
     def table(self, content: str | bytes) -> Table:
         if isinstance(content, bytes) and is_picture(content):
             raise BoardError("this is a picture, and only Minesweeper positions are read from pictures")
-        text = decode(content) if isinstance(content, bytes) else content
-        return registry.read_table(text, registry.REGION_READERS, self.format, self.wanted)
+        return registry.read_table(decode(content), registry.REGION_READERS, self.format, self.wanted)
 
     def cases(self, text: str) -> list[str]:
         return region_cases(without_answer(tidy(text))) if self.format in (None, "grid") else []

@@ -30,12 +30,9 @@ class Cut(NamedTuple):
     oddity: int = 0
     choices: tuple[str, ...] = ()
     header: re.Match[str] | None = None
-    lone: Line | None = None
-    """A line with only a number, which is the total or something else."""
-    columns: Sequence[int] = ()
-    """How many columns have a label. The first label may be a corner, so there can be two answers."""
-    labelled: tuple[int, ...] = ()
-    """The highest label of each edge that has any."""
+    lone: Line | None = None  # a line with only a number
+    columns: Sequence[int] = ()  # how many have a label: two answers, if the first label may be a corner
+    labelled: tuple[int, ...] = ()  # the highest label of each edge that has any
     by_place: bool = False
     blank_zeros: bool = False
 

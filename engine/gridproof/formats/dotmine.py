@@ -53,15 +53,11 @@ def read(text: str) -> Table:
 
 def _lines(text: str) -> Iterator[Line]:
     """The lines that are neither blank nor comments. The header's count of rows guards against losing one."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if (line := line.strip()) and not is_comment(line):
-            yield number, line
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return ((number, line) for number, line in lines if line and not is_comment(line))
 
 
 def _header(lines: Iterator[Line]) -> re.Match[str] | None:
     """Pass over any title, and match the line after it."""
-    for _, whole in lines:
-        line = whole[:_TELLING]
-        if is_cells(line, POSITION_SYMBOLS) or not (has_word(line, POSITION_SYMBOLS) or set(line) == {"="}):
-            return _HEADER.fullmatch(line)
-    return None
+    texts = (line[:_TELLING] for _, line in lines if line.strip("="))
+    return _HEADER.fullmatch(next((line for line in texts if not has_word(line, POSITION_SYMBOLS)), ""))

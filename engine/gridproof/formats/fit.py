@@ -11,15 +11,13 @@ GUESSED_ZERO = "o"
 """Stands for a symbol that is taken for the clue 0."""
 
 _CLUES = {str(clue): clue for clue in range(9)} | {GUESSED_ZERO: 0}
+_VALUES = bytes(_CLUES.get(chr(code), 0) for code in range(256))
 _MOST_CLUES = 300  # Any part of the clues gives a lower bound on the conflicts of all.
 
 
 @cache
 def _ones(symbols: str) -> bytes:
     return bytes(chr(code) in symbols for code in range(256))
-
-
-_VALUES = bytes(_CLUES.get(chr(code), 0) for code in range(256))
 
 
 class Fit:
@@ -32,7 +30,8 @@ class Fit:
     def __init__(self, board: str) -> None:
         self._board, self._data = board, board.encode()
         self._step = board.find("\n") + 1 or len(board) + 1
-        self._clues, self._values = self._marked("".join(_CLUES)), self._bytes(_VALUES)
+        self._clues = self._marked("".join(_CLUES))
+        self._values = int.from_bytes(self._data.translate(_VALUES), "little")
         covered = self._around("HFM")
         short = self._exceeding(self._values, covered)
         touching = self._exceeding(covered, 0) & self._marked("0" + GUESSED_ZERO)
@@ -40,11 +39,8 @@ class Fit:
         self.faults = self._wrong.bit_count() + touching.bit_count()
         self.guess_touches = bool(touching and touching & self._marked(GUESSED_ZERO))
 
-    def _bytes(self, table: bytes) -> int:
-        return int.from_bytes(self._data.translate(table), "little")
-
     def _marked(self, symbols: str) -> int:
-        return self._bytes(_ones(symbols))
+        return int.from_bytes(self._data.translate(_ones(symbols)), "little")
 
     def _around(self, symbols: str) -> int:
         cells = self._marked(symbols)

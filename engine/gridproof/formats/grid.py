@@ -39,7 +39,7 @@ def read(text: str, wanted: Wanted) -> Table:
         )
         refusal = BoardError(f"{refusal}. If its blanks are zeros, remove any indentation and give {option}")
     if not tables:
-        raise refusal or BoardError("the board has no cells")
+        raise refusal or BoardError("no board found: no line is a row of cells")
     tables[0].rivals, tables[0].otherwise = tables[1:], refusal
     return tables[0]
 
@@ -54,12 +54,14 @@ def _table(cut: Cut, texts: list[str], prose: list[Line], wanted: Wanted) -> Tab
     rows, numbers = cut.rows, [number for number, _ in cut.lines]
     _check_unbroken(cut, texts, prose, bool(wanted.dialect))
     check_rectangle(rows, numbers)
+    if not rows[0]:
+        raise BoardError("the board has no cells")
     if header := cut.header:
         size = [int(header[1]), int(header[2] or header[5])]
         turned = (header[4] or "\n") != "\n" and size[1] == len(rows)  # 9x16 does not say which is the width
         check_promise(f"the header above line {numbers[0]}", rows, *size[:: -1 if turned else 1])
-    if cut.columns and len(rows[0]) not in cut.columns[: len(cut.labelled)]:
-        check_promise("the line of labels", rows, None, min(cut.columns))
+    if (widths := cut.columns[: len(cut.labelled)]) and len(rows[0]) not in widths:
+        check_promise("the line of labels", rows, None, widths[-1])
     check_stated_size(prose, rows)
     titled = any(at == numbers[0] - 1 for at, _ in prose) and not (wanted.dialect or cut.spacing.framed)
     if titled and not any(rows[0]) and not cut.blank_zeros:
@@ -71,6 +73,9 @@ def _table(cut: Cut, texts: list[str], prose: list[Line], wanted: Wanted) -> Tab
     table.last_resort = _is_last_resort(cut)
     if left_out := [choice for choice in cut.choices if re.search("labels|margin|frame", choice)]:
         table.notes.append(f"read {' and '.join(left_out)}; (0, 0) is the top left cell of what remains")
+    ends = ((rows[-1], rows[-2:][0]), ([row[-1] for row in rows], [row[-2:][0] for row in rows]))
+    if any("0" in inner and not any(outer) for outer, inner in ends):  # No game has a 0 by a hidden cell.
+        table.notes.append("read the empty last row or column as cells; delete it if it is a margin")
     if wanted.regions and cut.lone:
         check_promise(f"line {cut.lone[0]}", rows, *[int(cut.lone[1].strip(" \t,;"))] * 2)
     elif not wanted.regions:
@@ -105,8 +110,11 @@ def _check_unbroken(cut: Cut, texts: list[str], prose: list[Line], named: bool) 
         if numbers[0] < number < numbers[-1] and not (is_comment(line) or is_rule(line)):
             raise several_boards(f"line {number} is among the rows but is not one")
     gaps = [(below - above, above + 1) for above, below in pairwise(numbers)]
-    gaps = gaps[1:] if gaps and "|" in texts[numbers[0]] and is_rule(texts[numbers[0]]) else gaps  # Markdown
-    if gaps and max(gaps)[0] > min(gaps)[0] and not (cut.header or len(cut.labelled) > bool(cut.columns)):
+    second = texts[numbers[0]] if gaps else "."  # Markdown has a rule there, and one row alone is no board.
+    gaps = gaps[("|" in second and is_rule(second)) or (len(gaps) > 2 and not second.strip()) :]
+    apart = len(numbers) == 2 and not second.strip() and numbers[1] > numbers[0] + 1
+    counted = cut.header or len(cut.labelled) > bool(cut.columns)
+    if gaps and (apart or max(gaps)[0] > min(gaps)[0]) and not counted:
         raise several_boards(f"the rows break off at line {max(gaps)[1]}; if they are one board, delete it")
     for above, row, below in zip(cut.rows, cut.rows[1:], cut.rows[2:], strict=False):
         drawn = row and row[0] in ("-", "_", "#") and len(set(row)) == 1 and {*above, *below} & set("?Hh.")

@@ -60,8 +60,8 @@ class _Reading:
 def judged(table: Table, dialect: Dialect | None) -> Table:
     """The best reading of the table and its rivals, in the fixed alphabet. A real choice gets a note.
 
-    >>> judged(Table(["..1**", "..1**", "112**"]), None).rows
-    ['001HH', '001HH', '112HH']
+    >>> judged(Table(["..1**", "..1**", "112**", "*****"]), None).rows
+    ['001HH', '001HH', '112HH', 'HHHHH']
     """
     found: dict[str, _Reading] = {}
     refusal = table.otherwise

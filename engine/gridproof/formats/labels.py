@@ -18,11 +18,9 @@ def _highest(names: Sequence[str]) -> int:
     if len(names) > 1 and "".join(names).upper() == ascii_uppercase[: len(names)]:
         return len(ascii_uppercase)
     for first in (0, 1) if len(names) > 1 else ():
-        for at, name in enumerate(names, first):
-            if not ((match := _COLUMN.fullmatch(name)) and match[1] in (str(at), f"{at:02}", str(at % 10))):
-                break
-        else:
-            return at
+        labels = enumerate(map(_COLUMN.fullmatch, names), first)
+        if all(label and label[1] in (str(at), f"{at:02}", str(at % 10)) for at, label in labels):
+            return first + len(names) - 1
     return 0
 
 

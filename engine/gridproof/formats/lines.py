@@ -12,16 +12,17 @@ from typing import NamedTuple
 
 from gridproof.formats.entry import Line
 from gridproof.formats.labels import ruler_of
-from gridproof.formats.prose import NAMED_NUMBER, has_word, is_cells, is_comment, total_in
+from gridproof.formats.prose import has_word, is_cells, is_comment, states_a_number
 from gridproof.formats.text import plain
 from gridproof.support.errors import BoardError
-from gridproof.support.limits import check_size
+from gridproof.support.limits import MAX_CELLS, check_size
 
 _SAMPLE = 25  # Rows enough to tell the spacing and the width.
 _DELIMITERS = "\t;|,"  # The comma is last, for it may be a decimal comma between the others.
 _ONE_CELL = re.compile(r"""["'`]?(?:.?|-?[0-9](?:[.,]0+)?)["']?""")
 _SPACED = re.compile(r"[ \t]|[0-9]e[+-][0-9]")
 _REMARK = re.compile(r"[ \t](?:#|//|%) ?[^\W\d_]{2}")
+_TITLE = re.compile(r"[A-Z].{3,}|[^#\d]{4,}")
 _BARS = str.maketrans(dict.fromkeys("│┃║┆┊╎¦｜", "|"))  # noqa: RUF001
 _STROKES = re.compile("[-_=+|: \t\u2500-\u257f\u2014\u2015\u203e]*")  # box drawing, long dashes, overline
 _NO_CELLS = re.compile(r"==|-\+|\+-|[\u2500-\u257f\u203e]|[\u2014\u2015]{2}|\|.*(?:---|___).*\|.*\||:-")
@@ -104,32 +105,25 @@ def is_rule(line: str) -> bool:
 
 def sorted_lines(texts: list[str], symbols: str) -> tuple[list[Line], list[Line]]:
     """The lines that may be rows, a size or labels; and the prose, with the rules."""
-    if len(texts) > 4 * _SAMPLE and is_cells(middle := texts[len(texts) // 2], symbols):
+    if len(texts) * len(middle := texts[len(texts) // 2]) > MAX_CELLS and is_cells(middle, symbols):
         width = Spacing.of([(0, middle)]).width  # Refuse a huge grid before every line is examined.
-        check_size(sum(len(text) >= width for text in texts) - 2 * _SAMPLE, width)
-    lines: list[Line] = []
-    prose: list[Line] = []
-    for number, line in enumerate(texts, 1):
-        if not (cells := is_cells(line, symbols)) and (remark := _REMARK.search(line)):
-            row = line[: remark.start()]
-            if cells := bool(row.strip()) and is_cells(row, symbols) and not is_comment(row):
-                line = row
-        worded = not cells and (is_comment(line) or has_word(line, symbols) or _states_a_number(line))
-        if line.strip(" "):
-            (prose if worded or is_rule(line) else lines).append((number, line))
+        check_size(sum(len(text) == len(middle) and is_cells(text[:50], symbols) for text in texts), width)
+    lines, prose = list[Line](), list[Line]()
+    for number, line in (each for each in enumerate(texts, 1) if each[1].strip(" ")):
+        if not (cells := is_cells(line, symbols)) and not is_comment(line):
+            cells = is_cells(row := _REMARK.split(line)[0], symbols)
+            line = row if cells else line
+        worded = not cells and (is_comment(line) or has_word(line, symbols) or states_a_number(line))
+        (prose if worded or is_rule(line) else lines).append((number, line))
     lines = _without_strokes(lines, prose)
     if not any(line.strip() for _, line in lines):
         number, line = (prose or [(1, "")])[0]
         raise BoardError(f"no board found: no line is a row of cells (line {number} is {reprlib.repr(line)})")
-    rows = "\n".join(line for _, line in lines) if prose else ""
+    rows = [line for _, line in lines]
     spacing, step = Spacing.of(lines), min(lines[-1][0] - lines[len(lines) - 2][0], 2) or 1
     near = (line for line in prose if lines[0][0] - step <= line[0] <= lines[-1][0] + step)
     strays = {line for line in near if _is_like(line[1], rows, spacing, symbols, line < lines[0])}
     return sorted([*lines, *strays]), [line for line in prose if line not in strays]
-
-
-def _states_a_number(line: str) -> bool:
-    return bool(total_in(line) or NAMED_NUMBER.fullmatch(line))
 
 
 def _without_strokes(lines: list[Line], prose: list[Line]) -> list[Line]:
@@ -150,20 +144,21 @@ def _without_strokes(lines: list[Line], prose: list[Line]) -> list[Line]:
     return [line for line in lines if line not in strokes or is_row(*line)]
 
 
-def _is_like(line: str, rows: str, spacing: Spacing, symbols: str, above: bool) -> bool:
+def _is_like(line: str, rows: list[str], spacing: Spacing, symbols: str, above: bool) -> bool:
     """Whether a line with words in it is still a row, mistyped or annotated, or the labels of the columns."""
     cells, width = spacing.split(line), spacing.width
     commented = bool(re.match(r" *[#%/]+[ \t]", line))
     fits = len(cells) == width and " " not in cells and not has_word(line, symbols)
-    if _states_a_number(line) or is_rule(line) or (commented and "#" not in rows and not fits):
+    if states_a_number(line) or is_rule(line) or (commented and "#" not in "".join(rows) and not fits):
         return False
     if fits or (above and len(cells) > 2 and spacing.separator and ruler_of(line)):
         return True
     wrong = [not is_cells(cell, symbols) or cell == " " for cell in cells if cell]
     if spacing.delimited and len(cells) >= width > 1 and not commented:
-        sparse = not re.search(r"[-?Hh#_xX*]|(?<![0-9])\.", rows)  # so that an empty cell is hidden
-        title = above and re.fullmatch(r"[A-Z].{3,}|[^#\d]{4,}", cells[0])
-        if (sparse and not title) or (sum(wrong) == 1 and (len(wrong) > 1 or not cells[0])):
+        marked = re.search(r"[-?Hh#_xX*]|(?<![0-9])\.", "".join(rows))
+        sparse = not marked or any("" in spacing.split(row) for row in rows)  # An empty cell may be a cell.
+        title = above and _TITLE.fullmatch("".join(cells[: width if marked else 1]))
+        if (sparse and not title) or sum(wrong) == 1 < len(wrong):
             return True
     for part in (line, line.rpartition(":")[2]):  # a row with a remark after it, or a name before it
         start = spacing.split(part)[:width] if spacing.separator else part.strip().partition(" ")[0]

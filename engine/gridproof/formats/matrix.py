@@ -52,7 +52,7 @@ def read(text: str, wanted: Wanted) -> Table:
             value.append(row)
     alone = isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict)
     if isinstance(record := value[0] if alone else value, dict):
-        check_nesting(labels := records.labels_of(record))
+        check_nesting(labels := {key: record[key] for key in ("id", "meta") if key in record})
         table = record_table(record, wanted, strict=alone or records.is_ours(record))
         table.labels = labels
     else:

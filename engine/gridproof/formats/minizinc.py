@@ -57,9 +57,7 @@ def _rows(array: re.Match[str], rest: str) -> list[list[str]]:
 
 
 def _size(bound: str, code: str) -> int:
-    if bound.isdecimal():
-        return int(bound)
-    match = re.search(rf"\b{bound}\s*+=\s*+([0-9]{{1,18}})\s*+;", code, re.IGNORECASE)
+    match = re.fullmatch(r"(\d+)", bound) or re.search(rf"(?i)\b{bound}\s*+=\s*+([0-9]{{1,18}})\s*+;", code)
     if match is None:
         raise BoardError(f"the size {bound} has no value; add a line such as '{bound} = 8;'")
     return int(match[1])

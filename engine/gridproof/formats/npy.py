@@ -35,7 +35,7 @@ class Array(NamedTuple):
                 old = format.read_magic(stream) == (1, 0)
                 header = (format.read_array_header_1_0 if old else format.read_array_header_2_0)(stream)
         except Exception:  # NumPy parses the header as Python, which can fail in many ways.
-            raise BoardError("this is no .npy file, or its header is damaged; save the array again") from None
+            raise BoardError("this is not a .npy file, or its header is damaged; save it again") from None
         if (dtype := header[2]).kind not in "iufUS" or not dtype.itemsize:
             raise BoardError(f"save numbers or strings, not {dtype.name}; objects are never unpickled")
         return cls(stream, *header)

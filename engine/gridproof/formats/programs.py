@@ -42,15 +42,12 @@ def real_section(text: str) -> str:
 
 
 def _sections(text: str) -> dict[str, list[Line]]:
-    sections: dict[str, list[Line]] = {"": []}
-    lines = sections[""]
+    sections: dict[str, list[Line]] = {(name := ""): []}
     for number, line in enumerate(text.split("\n"), 1):
-        if heading := _SECTION.match(line):
-            if heading[1] in sections:
-                raise several_boards(f"line {number} starts a second [{heading[1]}]")
-            lines = sections[heading[1]] = []
-        elif line.strip() and not re.match(r"# +[A-Za-z]{2}", line):
-            lines.append((number, line.strip()))
+        if (heading := _SECTION.match(line)) and sections.setdefault(name := heading[1], []):
+            raise several_boards(f"line {number} starts a second [{name}]")
+        if line.strip() and not (heading or re.match(r"# +[A-Za-z]{2}", line)):
+            sections[name].append((number, line.strip()))
     return sections
 
 

@@ -35,13 +35,12 @@ _LONGEST_STATEMENT = 1000
 
 def is_cells(line: str, symbols: str) -> bool:
     """Whether the line holds nothing but symbols, numbers, missing values and separators."""
-    rest = line.replace("e+", "").translate(_deleting(symbols))
-    return not (_NULL.sub("", line).translate(_deleting(symbols + "e+")) if rest[:1] in ("n", "N") else rest)
+    return bool(_cells(symbols).fullmatch(line))
 
 
 @functools.lru_cache(maxsize=16)
-def _deleting(symbols: str) -> dict[int, int | None]:
-    return str.maketrans("", "", symbols + "0123456789 \t,;|\"'`")
+def _cells(symbols: str) -> re.Pattern[str]:
+    return re.compile(rf"""(?:[{re.escape(symbols)}0-9 \t,;|"'`]++|e\+|(?i:{_NULL.pattern}))*+""")
 
 
 def has_word(line: str, symbols: str) -> bool:
@@ -74,6 +73,10 @@ def total_in(line: str) -> str | None:
     """
     match = _TOTAL.fullmatch(_statement(line))
     return (match["named"] or match["after"] or match["before"]) if match else None
+
+
+def states_a_number(line: str) -> bool:
+    return bool(total_in(line) or NAMED_NUMBER.fullmatch(line))
 
 
 def _statement(line: str) -> str:

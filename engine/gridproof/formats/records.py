@@ -16,11 +16,6 @@ from gridproof.support.limits import MAX_NESTING, check_length
 _TOTAL_NAME = re.compile(TOTAL_NAME, re.IGNORECASE)
 
 
-def labels_of(record: dict[str, Any]) -> dict[str, Any]:
-    """The record's `id` and `meta`, as far as it has them."""
-    return {key: record[key] for key in ("id", "meta") if key in record}
-
-
 def decode_record(line: str) -> dict[str, Any]:
     """The object on one line."""
     check_length(len(line))
@@ -28,7 +23,7 @@ def decode_record(line: str) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise BoardError(f'a record must be an object such as {{"rows": [...]}}, not {reprlib.repr(record)}')
     if line.count("[") + line.count("{") > MAX_NESTING:
-        check_nesting(labels_of(record))
+        check_nesting([record.get("id"), record.get("meta")])
     return record
 
 

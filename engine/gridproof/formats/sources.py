@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import TypedDict, Unpack, cast
+from typing import TypedDict, Unpack
 
 from gridproof.formats import links, results, streams
 from gridproof.formats.boards import Kind, Positions, Regions
@@ -95,22 +95,19 @@ def read_regions(source: Source, *, format: str | None = None) -> Iterator[Entry
 
 
 def _read(source: Source, kind: Kind[T]) -> Iterator[Entry[T]]:
-    if isinstance(source, io.BufferedIOBase):
-        boards = streams.entries(source, str(getattr(source, "name", "input")), kind)
-    else:
-        boards = unread(os.fspath(source), kind)
-    return (each.read() for each in boards)
+    if not isinstance(source, io.BufferedIOBase):
+        return (each.read() for each in unread(os.fspath(source), kind))
+    return (each.read() for each in streams.entries(source, str(getattr(source, "name", "input")), kind))
 
 
 def unread(source: str, kind: Reader[T], skip: frozenset[str] = frozenset()) -> Iterator[Unread[T]]:
     """The boards of a source, not yet parsed. In folders, the real paths in `skip` are passed over."""
-    if isinstance(kind, Kind) and source != "-" and links.is_link(source) and not os.path.exists(source):
-        yield Unread.of(_link(source, kind))
-        return
     entries = partial(streams.entries, kind=kind) if isinstance(kind, Kind) else kind
     try:
         if source == "-":
             yield from entries(_standard_input(), source)
+        elif isinstance(kind, Kind) and links.is_link(source) and not os.path.exists(source):
+            yield Unread.of(_link(source, kind))
         elif os.path.isdir(source):
             found, nothing = _folder(source, kind, skip), "has no files, other than hidden ones and results"
             yield next(found, None) or Unread.of(Entry(source, error=f"the folder {source} {nothing}"))
@@ -132,9 +129,7 @@ def _link(link: str, kind: Kind[T]) -> Entry[T]:
 def _standard_input() -> io.BufferedIOBase:
     if sys.stdin is None:
         raise OSError("standard input is closed")
-    if hasattr(sys.stdin, "buffer"):
-        return cast("io.BufferedIOBase", sys.stdin.buffer)
-    return io.BytesIO(sys.stdin.read().encode(errors="replace"))
+    return getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode(errors="replace"))
 
 
 def _folder(folder: str, kind: Reader[T], skip: frozenset[str]) -> Iterator[Unread[T]]:

@@ -8,6 +8,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -82,9 +83,7 @@ def _arrays(arrays: Iterable[npy.Array], name: str, kind: Kind[T]) -> Iterator[U
 
 def _array(id: str, cells: Any, mines: Any, stacked: bool, kind: Kind[T]) -> Entry[T]:
     try:
-        table = kind.array(cells, stacked)
-        table.mines = mines
-        return kind.entry(table, id)
+        return kind.entry(replace(kind.array(cells, stacked), mines=mines), id)
     except BoardError as error:
         return Entry(id, error=str(error))
 
@@ -98,8 +97,8 @@ def _text(text: io.TextIOWrapper, name: str, kind: Kind[T]) -> Iterator[Unread[T
             if not (line.isspace() or line.startswith(_NO_RECORD)):
                 yield Unread(partial(_record, line, f"{name}:{number}", kind, f"line {number}: "), len(line))
         return
-    limits.check_length(sum(map(len, start)))
     whole = decode(content := ("".join(start) + _rest(text)).encode(errors="surrogateescape"))
+    limits.check_length(len(content))
     items = matrix.listed(whole, kind.wanted) if kind.format in (None, "json") else []
     for number, line in enumerate(map(encoded, items), 1):
         yield Unread(partial(_record, line, f"{name}:{number}", kind, f"record {number}: "), len(line))

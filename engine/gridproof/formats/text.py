@@ -9,7 +9,8 @@ from gridproof.support.limits import check_length
 _TYPOGRAPHY = (
     dict.fromkeys("\ufeff\u200b\ufe0f\u20e3", "")  # byte-order mark, zero-width space, and those of a keycap
     | dict.fromkeys("\u00a0\u202f\u3000", " ")
-    | dict(zip("\uff1a\u2212\u2018\u2019\u201c\u201d", ":-''\"\"", strict=True))
+    | {chr(0xFEE0 + ord(each)): each for each in "0123456789:"}  # full-width
+    | dict(zip("\u2212\u2018\u2019\u201c\u201d", "-''\"\"", strict=True))
 )
 _QUOTED_OR_FANCY = re.compile(rf"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[{"".join(_TYPOGRAPHY)}]""")
 _PLAIN = str.maketrans(_TYPOGRAPHY)
@@ -17,11 +18,13 @@ _FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULT
 _MARKDOWN_RULE = re.compile(r"^(?:-{3,}+|\*{3,}+|_{3,}+)[ \t]*$", re.MULTILINE)
 
 
-def decode(data: bytes) -> str:
+def decode(data: str | bytes) -> str:
     r"""
     >>> decode("é1H".encode("utf-16")), decode(b"\xe91H")
     ('é1H', 'é1H')
     """
+    if isinstance(data, str):
+        return data
     from bs4 import UnicodeDammit  # slow to import, and most JSON Lines do without it
 
     encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
