@@ -103,6 +103,7 @@ def test_a_grid_of_zeros_and_ones_is_a_layout(tmp_path):
         ("Puzzle 3,,/1,,/,2,/", "1HH H2H", None),
         ("1,,/,2,/Mines: 3,,/", "1HH H2H", 3),
         ("Title,,/,,/?,1,0/?,1,0/", "H10 H10", None),
+        ("?10//?10/?10/?10/", "H10 H10 H10 H10", None),
         ("3 3/?10/?10//?10/", "H10 H10 H10", None),
         (
             "|     |     |/|  1  |     |/|     |     |/|-----|-----|/|     |     |/|     |  2  |/",
@@ -130,6 +131,9 @@ def test_what_is_read(text, rows, mines):
         ("0 ? ? 1/1  ? 2 ?/2 ? ? 1/3  ? ? ?/4 ? ? ?/", "hex"),
         *((f"?10/?10/{between}/?10/?10/", "several boards") for between in ("", "---", "===", "# next")),
         ("?,1,0/?,1,0/,,/?,1,0/?,1,0/", "several boards"),
+        *((f"?{bar}1/{bar}/1{bar}1/", "empty row") for bar in ",|\t"),
+        ("1?//0?/", "several boards"),
+        ("1,*,/,,/about 1,,/", "'about 1' at row 2"),
         ("?,1,,?,1/?,1,,1,1/", "several boards"),
         ("? 1    ? 1/? 1    1 1/", "several boards"),
         ("Example/Input:/? 1/1 1/Output:/(0,0)/Now solve this:/? ? 1/? 2 1/", "several boards"),

@@ -10,7 +10,7 @@ from gridproof import BoardError, Position, dumps, parse, read_positions
 from gridproof.formats import read_regions
 from gridproof.minesweeper.sight import EDGES, Sight
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*the picture is unclear")
+pytestmark = pytest.mark.filterwarnings("ignore:input. the (picture is unclear|board may go on)")
 
 # Links of version 1, as people have shared them. They must keep opening.
 FIVE = "http://127.0.0.1:8642/#position=1.5x5x5.eJwzNPLw8DD2wAQAVY4Gxw"

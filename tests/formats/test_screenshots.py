@@ -368,9 +368,10 @@ def test_python_gets_the_board_and_a_warning_of_any_doubt(tmp_path):
     (tmp_path / "a.png.gz").write_bytes(gzip.compress(encoded(shot())))
     smudged((0, 3)).save(tmp_path / "b.png")
     assert gridproof.load(tmp_path / "a.png", mines=12) == gridproof.Position(ROWS, 12)
-    assert gridproof.load(tmp_path / "a.png.gz").mines is None
+    with pytest.warns(UserWarning, match="total is not read"):
+        assert gridproof.load(tmp_path / "a.png.gz").mines is None
     with pytest.warns(UserWarning, match=r"unclear at \(0,3\)"):
-        gridproof.load(tmp_path / "b.png")
+        gridproof.load(tmp_path / "b.png", 12)
     assert sum("unclear at (0,3)" in " ".join(each.notes) for each in gridproof.prove_many(tmp_path)) == 1
 
 

@@ -68,9 +68,8 @@ class Positions(Kind[Position]):
             from gridproof.formats.screenshots.reading import read  # NumPy and SciPy are slow to import
 
             return read(content)
-        if layouts.is_deal(text := decode(content)) or (
-            isinstance(content, bytes) and layouts.is_mbf(content)
-        ):
+        text = decode(content)
+        if layouts.is_deal(text) or (isinstance(content, bytes) and layouts.is_mbf(content)):
             raise layouts.not_a_position()
         return registry.read_table(text, registry.POSITION_READERS, self.format, self.wanted)
 

@@ -49,7 +49,7 @@ def cuts_of(lines: list[Line], texts: list[str], dialect: Dialect) -> Iterator[C
     for cut in (cut for cut in cuts if not cut.lone or _is_apart(cut.lone[1], cut)):
         spacing = cut.spacing
         if spacing.delimited or not dialect.blanks:
-            kept = [line for line in cut.lines if cut.labelled or line[1].strip(spacing.trim)]
+            kept = [line for line in cut.lines if cut.labelled or line[1].strip(spacing.trim)] or cut.lines
             split = cut._replace(lines=kept, rows=[spacing.split(line) for _, line in kept])
             for way in _margins(split) if spacing.delimited and not dialect.blanks else [split]:
                 yield from [way] if dialect.meanings else _frames(way)
@@ -95,7 +95,8 @@ def _tall_cells(cut: Cut) -> Iterator[Cut]:
     rows = [line for line in cut.lines if line[1].strip(" |")]
     if 1 < len(rows) < len(cut.lines) and all(b[0] - a[0] > 1 for a, b in pairwise(rows[len(rows) > 2 :])):
         wide = any(re.fullmatch(r"[ |]*\| {4,}\|", line) for _, line in cut.lines)
-        yield cut.taking("each cell as several lines high", rows, -2 if wide else 1)
+        if wide or rows[0] != cut.lines[0] or rows[-1] != cut.lines[-1]:
+            yield cut.taking("each cell as several lines high", rows, -2 if wide else 1)
 
 
 def _column_labels(cut: Cut) -> Iterator[Cut]:
@@ -132,12 +133,13 @@ def _margins(cut: Cut) -> Iterator[Cut]:
 
 
 def _filled(rows: Sequence[Sequence[str]]) -> dict[int, Sequence[str]]:
-    """The filled rows by index, without empty outer columns, if a mark and no empty cell is left."""
+    """The rows by index, without empty outer rows and columns, if there is a mark and no lone empty cell."""
     filled = {index: row for index, row in enumerate(rows) if any(row)}
     used = {at for row in filled.values() for at, cell in enumerate(row) if cell}
     cells = {cell for row in filled.values() for at, cell in enumerate(row) if at in used}
     marked = "" not in cells and set(map(canonical, cells)) & {*LIKE_HIDDEN, "O", "*", "9", "10"}
-    return {index: row[min(used) : max(used) + 1] for index, row in filled.items()} if marked else {}
+    inner = range(min(filled), max(filled) + 1) if marked else ()
+    return {index: rows[index][min(used) : max(used) + 1] for index in inner}
 
 
 def _frames(cut: Cut) -> Iterator[Cut]:
@@ -175,7 +177,7 @@ def _by_places(cut: Cut, texts: list[str], certain: bool) -> Iterator[Cut]:
     if certain or (inner and not (shifted or ragged)):
         yield way._replace(oddity=cut.oddity - 1)
     elif not inner and (shifted or cut.spacing.framed):
-        padded = shifted or all(row[0] == row[-1] == " " for row in rows)
+        padded = shifted or all(row[:1] == row[-1:] == " " for row in rows)
         yield way._replace(oddity=cut.oddity + (1 if padded else -1))
 
 

@@ -116,12 +116,13 @@ def _check_unbroken(cut: Cut, texts: list[str], prose: list[Line], named: bool) 
     counted = cut.header or len(cut.labelled) > bool(cut.columns)
     if gaps and (apart or max(gaps)[0] > min(gaps)[0]) and not counted:
         raise several_boards(f"the rows break off at line {max(gaps)[1]}; if they are one board, delete it")
-    for above, row, below in zip(cut.rows, cut.rows[1:], cut.rows[2:], strict=False):
-        drawn = row and row[0] in ("-", "_", "#") and len(set(row)) == 1 and {*above, *below} & set("?Hh.")
-        if drawn and not named and sum(row[0] in each for each in cut.rows) == 1:
-            raise several_boards(f"a line of {row[0]!r} divides the rows; if it is cells, name the symbols")
-    if "margin" in "".join(cut.choices) and "" in cut.rows[0]:
-        raise several_boards("an empty column divides the rows")
+    for mark in "" if named else "-_#":
+        at, *others = [at for at, (_, line) in enumerate(cut.lines) if mark in line] or [0]
+        drawn = 0 < at < len(numbers) - 1 and not others and set(cut.rows[at]) == {mark}
+        if drawn and {*cut.rows[at - 1], *cut.rows[at + 1]} & set("?Hh."):
+            raise several_boards(f"a line of {mark!r} divides the rows; if it is cells, name the symbols")
+    if "margin" in "".join(cut.choices) and any("" in row for row in cut.rows):
+        raise several_boards("an empty row or column lies within; delete it, or fill it in")
     if not cut.by_place:
         _check_aligned(cut)
 

@@ -119,7 +119,7 @@ def sorted_lines(texts: list[str], symbols: str) -> tuple[list[Line], list[Line]
     if not any(line.strip() for _, line in lines):
         number, line = (prose or [(1, "")])[0]
         raise BoardError(f"no board found: no line is a row of cells (line {number} is {reprlib.repr(line)})")
-    rows = [line for _, line in lines]
+    rows = [line for _, line in lines[:_SAMPLE] + lines[-_SAMPLE:]]
     spacing, step = Spacing.of(lines), min(lines[-1][0] - lines[len(lines) - 2][0], 2) or 1
     near = (line for line in prose if lines[0][0] - step <= line[0] <= lines[-1][0] + step)
     strays = {line for line in near if _is_like(line[1], rows, spacing, symbols, line < lines[0])}

@@ -42,7 +42,7 @@ def decoded(text: str) -> Any:
         return msgspec.json.decode(text)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         with suppress(BoardError):
-            value, end = _forgiving(text, text.find("{"))
+            value, end = brackets_at(text, text.find("{"))
             if text.strip() == text[text.find("{") : end]:
                 return value
         invalid = BoardError(f"not valid JSON ({error}); each line must be one whole object")
@@ -62,7 +62,7 @@ def literal_at(text: str, start: int) -> tuple[Any, int]:
     end = text.rfind(_CLOSERS[text[start]]) + 1 if text[start : start + 1] in ("[", "{") else 0
     with suppress(ValueError, msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(text[start:end]), end
-    return _forgiving(text, start)
+    return brackets_at(text, start)
 
 
 def check_nesting(value: Any, levels: int = MAX_NESTING) -> None:
@@ -74,7 +74,8 @@ def check_nesting(value: Any, levels: int = MAX_NESTING) -> None:
             check_nesting(item, levels - 1)
 
 
-def _forgiving(text: str, start: int, levels: int = MAX_NESTING) -> tuple[Any, int]:
+def brackets_at(text: str, start: int, levels: int = MAX_NESTING) -> tuple[Any, int]:
+    """As `literal_at`, by the forgiving grammar alone."""
     if not (opening := _TOKEN.match(text, start)) or opening.lastgroup not in ("flat", "open"):
         raise _refusal("expected a list or an object", text, start)
     if not levels:
@@ -88,7 +89,7 @@ def _forgiving(text: str, start: int, levels: int = MAX_NESTING) -> tuple[Any, i
     while (token := _TOKEN.match(text, at)) and token.lastgroup != "close":
         at = token.end()
         if token.lastgroup in ("flat", "open"):
-            inner, at = _forgiving(text, token.start(), levels - 1)
+            inner, at = brackets_at(text, token.start(), levels - 1)
             items.append(inner)
         elif token.lastgroup == "colon":
             colons.append(len(items))

@@ -8,7 +8,7 @@ from typing import Any
 from gridproof.formats import grid, records
 from gridproof.formats.entry import Line, Table, several_boards
 from gridproof.formats.lines import Spacing
-from gridproof.formats.literals import check_nesting, literal_at
+from gridproof.formats.literals import brackets_at, check_nesting, literal_at
 from gridproof.formats.prose import is_cells, stated_total
 from gridproof.formats.symbols import Wanted
 from gridproof.formats.text import line_at, plain, tidy
@@ -48,7 +48,7 @@ def read(text: str, wanted: Wanted) -> Table:
     if isinstance(value, list) and {list, dict}.isdisjoint(map(type, value)) and _NEXT_ROW.match(text, end):
         value = [value]
         while gap := _NEXT_ROW.match(text, end):
-            row, end = literal_at(text, gap.end())
+            row, end = brackets_at(text, gap.end())
             value.append(row)
     alone = isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict)
     if isinstance(record := value[0] if alone else value, dict):
