@@ -1,5 +1,6 @@
 """Files, folders, standard input and JSON Lines, for positions and region boards."""
 
+import gc
 import gzip
 import io
 import json
@@ -7,10 +8,11 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from gridproof import BoardError, OptionError, Position
-from gridproof.formats import Entry, load, read_positions, read_regions
+from gridproof.formats import Entry, load, npy, read_positions, read_regions
 from gridproof.support import limits
 
 RECORD = '{"rows": ["01F"], "mines": 1}\n'
@@ -219,3 +221,27 @@ def test_small_region_boards(text, board, saved):
 def test_bad_region_boards(name, text, cause, saved):
     (entry,) = read_regions(saved(name, text))
     assert cause in entry.error
+
+
+def test_a_line_beyond_standard_json_keeps_its_labels(saved):
+    label = 'a "b"\\/\n\N{BOMB}\udce9é'
+    meta = {"k": [True, False, None, -1.5e-300, 10**30, "NaN"], "": {}}
+    line = json.dumps({"id": label, "meta": meta, "rows": ["1H"]}).replace('"NaN"', "NaN")
+    assert list(read_positions(saved("a.jsonl", line))) == [Entry(label, meta, Position(["1H"]))]
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_the_loader_maps_a_plain_array_and_reads_an_archive(order, tmp_path):
+    boards = np.asarray(np.arange(24).reshape(2, 3, 4), order=order)
+    np.save(tmp_path / "a.npy", boards)
+    np.savez_compressed(tmp_path / "a.npz", any=boards, mines=[1, 2])
+    (mapped, none), (read, totals) = (npy.load(tmp_path / name) for name in ("a.npy", "a.npz"))
+    assert (type(mapped), none, totals.tolist()) == (np.memmap, None, [1, 2])
+    assert mapped.tolist() == read.tolist() == boards.tolist()
+
+
+def test_an_open_file_stays_open():
+    for stream in (io.BytesIO(b"1?"), io.BufferedReader(io.BytesIO(gzip.compress(RECORD.encode() * 2)))):
+        assert next(read_positions(stream)).board
+        gc.collect()
+        assert not stream.closed

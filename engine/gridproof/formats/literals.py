@@ -32,7 +32,7 @@ _MISSING = re.compile(r"(?:^|,)\s*+,")
 _FIRST_ROW = re.compile(r"\[\s*+\[([^\[\]]*+)\]")
 _LAST_ROW = re.compile(r"\][\s,]*+\]")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>(?:\.[0-9]{0,30})?(?:e[+-]?[0-9]{1,2})?)")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,300})(?P<fraction>(?:\.[0-9]{0,30})?(?:[eE][+-]?[0-9]{1,3})?)")
 _WORDS = {"None": None, "null": None, "True": True, "true": True, "False": False, "false": False}
 
 
@@ -83,7 +83,7 @@ def brackets_at(text: str, start: int, levels: int = MAX_NESTING) -> tuple[Any, 
     if opening.lastgroup == "flat":
         if _MISSING.search(inside := opening[0][1:-1]) and "'" not in inside and '"' not in inside:
             raise _refusal("a value is missing between commas; write null there", text, start)
-        return list(map(_value, _ITEM.findall(inside))), opening.end()
+        return {} if opening[0] == "{}" else list(map(_value, _ITEM.findall(inside))), opening.end()
     items: list[Any] = []
     at, colons = opening.end(), []
     while (token := _TOKEN.match(text, at)) and token.lastgroup != "close":
@@ -115,7 +115,7 @@ def _value(word: str) -> Any:
             word = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     if word[-1] in "\"'":
         return word.removeprefix("b")[1:-1]
-    if number := _NUMBER.fullmatch(word):
+    if (number := _NUMBER.fullmatch(word)) and abs(float(word)) < float("inf"):
         return float(word) if number["fraction"] else int(word)
     if word == "...":
         raise BoardError("NumPy shortened this array with '...'; use numpy.save, or print array.tolist()")

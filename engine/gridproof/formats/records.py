@@ -22,7 +22,8 @@ def decode_record(line: str) -> dict[str, Any]:
     record = decoded(line)
     if not isinstance(record, dict):
         raise BoardError(f'a record must be an object such as {{"rows": [...]}}, not {reprlib.repr(record)}')
-    if line.count("[") + line.count("{") > MAX_NESTING:
+    labelled = "meta" in record or isinstance(record.get("id"), list | dict)
+    if labelled and line.count("[") + line.count("{") > MAX_NESTING:
         check_nesting([record.get("id"), record.get("meta")])
     return record
 
