@@ -20,7 +20,12 @@ from gridproof_bench.cli import main as bench_command
 ROOT = Path(__file__).parent.parent
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in (ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md")))
+    for path in (
+        ROOT / "README.md",
+        ROOT / "CONTRIBUTING.md",
+        ROOT / "CHANGELOG.md",
+        *sorted(ROOT.glob("docs/*.md")),
+    )
 }
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -12,7 +11,7 @@ from rich.console import Console
 
 from gridproof import OptionError, Unfinished, __version__
 from gridproof.cli import options
-from gridproof.cli.progress import progress_bar
+from gridproof.cli.progress import progress
 from gridproof.minesweeper.playing.deals import Size
 from gridproof.minesweeper.playing.players import player_for
 from gridproof.minesweeper.playing.selfplay import Series
@@ -186,10 +185,8 @@ def winrate(
         done[0] += 1
 
     rates = win_rates(series, strategies, games, Workers(**workers), tick)
-    shown = sys.stderr.isatty() and not as_json
-    with progress_bar(lambda: done[0], lambda: games * len(strategies), "games") if shown else nullcontext():
-        arriving = list(rates) if shown else rates
-    _report(arriving, print_win_rates, as_json, seed=seed, board=str(series.size), rule=rule)
+    with progress(lambda: done[0], lambda: games * len(strategies), "games"):
+        _report(rates, print_win_rates, as_json, seed=seed, board=str(series.size), rule=rule)
 
 
 @main.command()

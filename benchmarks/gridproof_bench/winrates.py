@@ -14,11 +14,11 @@ from gridproof_bench.figures import Figure
 from gridproof_bench.measure import Failed
 
 _DEFAULT = STRATEGIES["default"]
-_NO_SEARCH = replace(_DEFAULT, depth=1, search_layouts=0, small_board_layouts=0)
+_NO_SEARCH = replace(_DEFAULT, depth=1, search=0)
 INGREDIENTS: Mapping[str, Strategy | str] = {
     "safest cell": STRATEGIES["safest"],
-    "+ look-ahead, dead cells": replace(_NO_SEARCH, coin_flips=False, influence=0),
-    "+ unavoidable 50/50s": replace(_NO_SEARCH, influence=0),
+    "+ look-ahead, dead cells": replace(_NO_SEARCH, coin_flips=False, influence=False),
+    "+ unavoidable 50/50s": replace(_NO_SEARCH, influence=False),
     "+ 50/50s in the making": _NO_SEARCH,
     "+ exact search": replace(_DEFAULT, depth=1),
     "+ a second move (default)": _DEFAULT,

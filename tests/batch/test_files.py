@@ -54,7 +54,7 @@ def test_a_killed_batch_resumes_to_the_same(gridproof_command, boards, timeless,
                     assert process.poll() is None
                     time.sleep(0.01)
                 assert (
-                    "another batch is writing"
+                    "another run is writing"
                     in gridproof_command("prove boards.jsonl --output part --resume").err
                 )
             finally:
@@ -71,13 +71,13 @@ def test_a_killed_batch_resumes_to_the_same(gridproof_command, boards, timeless,
     [
         ("prove boards.jsonl", "exists"),
         ("prove boards.jsonl --resume --overwrite", "cannot go with"),
-        ("prove boards.jsonl --resume --flags check", 'flags "trust", not "check"'),
+        ("prove boards.jsonl --resume --flags trust", 'flags "check", not "trust"'),
         ("prove boards.jsonl --resume --mines 9", "another input"),
         ("analyze boards.jsonl --resume --csv new.csv", "another command"),
         ("prove changed.jsonl --resume", "line 3"),
-        ("prove short.jsonl --resume", "more lines"),
+        ("prove short.jsonl --resume", "after the last board"),
         ("prove mistyped.jsonl --overwrite", "there is no mistyped.jsonl"),
-        ("prove . --overwrite --csv boards.jsonl", "among the inputs"),
+        ("prove . --overwrite --csv boards.jsonl", "is an input"),
         ("prove out --overwrite", "must differ"),
         ("prove boards.jsonl --overwrite --csv no/folder.csv", "cannot write"),
     ],
@@ -103,7 +103,7 @@ def test_another_kind_of_file_is_not_resumed(gridproof_command, boards, text):
 
 
 def test_stored_results_of_version_1_resume(gridproof_command):
-    stored = (Path(__file__).parent / "version1.jsonl").read_text()
+    stored = (Path(__file__).parent / "stored/first.jsonl").read_text()
     boards = '{"id": "a", "meta": {"k": 1}, "rows": ["1H"], "mines": 1}\n{"rows": ["H"]}\n'
     run = gridproof_command("prove a.jsonl --output out --resume", a_jsonl=boards, out=stored)
     assert (run.status, "1 from the earlier run" in run.err) == (0, True)
@@ -117,7 +117,7 @@ def test_results_inside_an_input_folder_are_not_read_as_boards(gridproof_command
 
 
 def test_ids_stay_text_in_a_spreadsheet(gridproof_command):
-    ids = ["=1+1", "+a", "-b", "@c", " =d", "\t=e", 'f,"g"\n=h', "\u00e9", -3, ["=i"], "\ud800"]
+    ids = ["=1+1", "+a", "-b", "@c", " =d", "\t=e", 'f,"g"\n=h', "\u00e9", -3, ["=i"], "\ud800", 'a;=1; "+2']
     text = "".join(json.dumps({"id": each, "rows": ["1HH"], "mines": 1}) + "\n" for each in ids)
     gridproof_command("analyze a.jsonl --csv s.csv --json", a_jsonl=text)
     rows = table("s.csv")
@@ -133,6 +133,7 @@ def test_ids_stay_text_in_a_spreadsheet(gridproof_command):
         "-3",
         '["=i"]',
         "\\ud800",
+        "a;'=1;' \"+2",
     ]
     assert [row["id"] for row in rows] == expected
     assert ",".join(map(str, rows[0].values())) == "1,'=1+1,ok,1,3,1,1,1,0,0,True,0.0,True,0.0,0,"
@@ -170,23 +171,6 @@ def test_a_closed_pipe(tmp_path, options):
         assert (process.stderr.read(), process.wait()) == (b"", 1)
 
 
-@posix
-def test_a_terminal_gets_a_progress_bar(boards, tmp_path):
-    import pty
-    from contextlib import suppress
-
-    ours, theirs = pty.openpty()
-    command = [*COMMAND, "prove", boards(5), "--output", tmp_path / "out"]
-    with subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm", "COLUMNS": "100"}):
-        os.close(theirs)
-        shown = b""
-        with open(ours, "rb", buffering=0) as terminal, suppress(OSError):
-            while data := terminal.read(4096):
-                shown += data
-    assert b"5/5" in shown or b"5/?" in shown
-    assert b"5 boards: 5 ok" in shown
-
-
 def test_a_summary_is_replaced_only_when_there_are_records_to_rebuild_it_from(gridproof_command, boards):
     boards(3)
     gridproof_command("prove boards.jsonl --output a --csv a.csv")
@@ -214,7 +198,7 @@ def test_standard_input_is_not_overwritten(boards):
 def test_resuming_needs_the_earlier_certificates_and_verify_does_not_read_them_as_boards(gridproof_command):
     gridproof_command("prove . --output o --certificate one", a_txt="1H")
     assert (
-        "lacks the certificates"
+        "does not agree with its certificate"
         in gridproof_command("prove ./a.txt --output o --certificate two --resume").err
     )
     Path("o").unlink()

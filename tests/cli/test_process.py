@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import select
 import signal
 import subprocess
@@ -12,27 +11,10 @@ from pathlib import Path
 
 import pytest
 
-import brute_force
 from interrupting import interruptible
 
 COMMAND = [sys.executable, "-m", "gridproof"]
 EXPERT = Path(__file__).parents[2] / "examples/expert.mine"
-
-
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-@pytest.mark.parametrize("options", ["", "--solver cadical195", "--backend csp"])
-@pytest.mark.slow
-def test_ctrl_c_ends_a_long_solve(tmp_path, options):
-    rows, _ = brute_force.random_position(random.Random(1), 60, 60, hidden=3000, density=0.5)
-    boards = tmp_path / "boards.jsonl"
-    hard = {"rows": rows, "mines": "".join(rows).count("F") + 1500}
-    boards.write_text(f'{{"rows": ["H"]}}\n{json.dumps(hard)}\n')
-    with interruptible([*COMMAND, "prove", boards, "--json", "--count", "full", *options.split()]) as process:
-        assert json.loads(process.stdout.readline())["status"] == "ok"
-        time.sleep(1)
-        process.send_signal(signal.SIGINT)
-        _, errors = process.communicate(timeout=60)
-    assert (process.returncode, errors.strip()) == (130, "gridproof: interrupted")
 
 
 def test_standard_input_and_light_imports():

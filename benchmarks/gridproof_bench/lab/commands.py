@@ -2,8 +2,7 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,12 @@ from rich.text import Text
 from gridproof import OptionError
 from gridproof.cli import options
 from gridproof.cli.output import printable, tell
-from gridproof.cli.progress import progress_bar
+from gridproof.cli.progress import progress
 from gridproof.core.jobs.exporting import EXPORTS
 from gridproof.minesweeper.exporting import export_options
 from gridproof.render.records import Record
 from gridproof.support.english import counted
+from gridproof.support.files import Guard, Place, is_own
 from gridproof.support.workers.runner import Work, Workers
 from gridproof_bench.lab import design, runs, sets, study_file, summaries
 from gridproof_bench.lab import phase as sweep
@@ -71,7 +71,7 @@ _running = options.group(
         help="For the records and the report.",
     ),
     click.option("--resume", is_flag=True, help="Keep the records in that folder, and run what is missing."),
-    click.option("--overwrite", is_flag=True, help="Replace the records in that folder."),
+    click.option("--overwrite", is_flag=True, help="Replace the files in that folder."),
     options.workers,
 )
 _boards = options.group(
@@ -92,6 +92,9 @@ _boards = options.group(
 @click.option("--full", is_flag=True, help="The study of the manual: about 35 minutes on two cores.")
 @click.option(
     "--add", "added", multiple=True, metavar="ENCODING", help="Also run this wherever encodings are compared."
+)
+@click.option(
+    "--run-commands", is_flag=True, help="Run the programs and Python files that the study file names."
 )
 @_running
 @click.option("--job", type=click.Choice(design.JOBS), help="Prove every cell, or decide one formula.")
@@ -115,36 +118,56 @@ _boards = options.group(
 @click.option("--time-limit", type=float, metavar="SECONDS", help="For each run.")
 @click.option("--memory-limit", type=float, metavar="MB", help="For each run.")
 def encodings(
-    study: Path | None, quick: bool, full: bool, added: tuple[str, ...], output: Path, **choices: Any
+    study: Path | None,
+    quick: bool,
+    full: bool,
+    added: tuple[str, ...],
+    run_commands: bool,
+    output: Path,
+    **choices: Any,
 ) -> None:
     """Compare encodings, orders and solvers, and write a report.
 
     The options from --encoding to --backend take lists, and every pairing of them is run. Without those
-    or a study file, this is the quick study. Exits with 1 if an answer is wrong, or verdicts disagree.
+    or a study file, this is the quick study. Exits with 1 if an answer is wrong, verdicts disagree, a run
+    crashes or none is solved.
     """
-    journal, workers = _journal(output / runs.FILE, choices)
-    given = _given(choices)
+    resume, overwrite, workers = (
+        choices.pop("resume"),
+        choices.pop("overwrite"),
+        options.chosen_workers(choices),
+    )
+    given, saved = _given(choices), output / study_file.FILE
     axes = given.keys() & set(AXES)
     if bool(study) + quick + full > 1 or (axes and (study or full)):
         raise OptionError(
             "give one of a study file, --full, --quick, or lists of options (alone or with --quick)"
         )
-    table = study_file.read_study(study or Path(__file__).with_name("full.toml" if full else "quick.toml"))
-    if axes:
-        table = {key: value for key, value in table.items() if quick and key != "comparison"} | {
-            "name": "Comparison"
-        }
+    if resume and not (study or quick or full) and is_own(saved, "study"):
+        table = _consented(saved, run_commands, given)
+    elif study:
+        table = _consented(study, run_commands)
+    else:
+        table = study_file.read_study(Path(__file__).with_name("full.toml" if full else "quick.toml"))
+        if axes:
+            table = {key: value for key, value in table.items() if quick and key != "comparison"}
+            table["name"] = "Comparison"
     comparisons = design.design(table, given, added)
+    inputs: list[Place] = [*([study] if study else []), *study_file.code_in(table), *added]
+    guard = options.guard(overwrite, *inputs, *(path for each in comparisons for path in each.boards.sources))
+    journal = _journal(output / runs.FILE, resume, guard)
+    if resume and is_own(journal.path, "records"):
+        comparisons = design.as_stored(comparisons, journal.read(runs.KIND))
     for comparison in comparisons:
         for refusal in comparison.refused:
             tell(f"Left out of {comparison.name}: {refusal}")
-    save = study_file.saver(output, comparisons, journal.overwrite)
+    save = study_file.saver(output, comparisons, guard)
     if not (tasks := list(runs.runs_of(comparisons, tell))):
         raise OptionError("no board is left, so there is nothing to run")
     _fill(journal, tasks, runs.WORK, workers, "runs", save)
     records = journal.read(runs.KIND)
     _print_findings(rankings(records), None)
-    _report_if_possible(output)
+    _report_if_possible(output, guard)
     _fail_on(faults(records))
 
 
@@ -171,8 +194,9 @@ def instances(formats: list[str], order: str | None, output: Path, overwrite: bo
         for to in formats
     }
     try:
+        boards = design.boards_of(_given(choices), "decide")
         answers = sets.write_set(
-            output, design.boards_of(_given(choices), "decide").asked(tell), chosen, overwrite
+            output, boards.asked(tell), chosen, options.guard(overwrite, *boards.sources)
         )
     except FormulaTooLarge as error:
         raise click.ClickException(str(error)) from None
@@ -192,14 +216,14 @@ def instances(formats: list[str], order: str | None, output: Path, overwrite: bo
 @click.option("--games", type=click.IntRange(1), default=40, help="For each size and density.")
 def phase(output: Path, sizes: list[int], densities: list[float], games: int, **choices: Any) -> None:
     """Sweep the density of mines, playing by proof alone, and write a report."""
-    journal, workers = _journal(output / sweep.FILE, choices)
+    journal = _journal(output / sweep.FILE, choices["resume"], Guard(choices["overwrite"]))
     tasks = [
         sweep.Game(size, density, seed) for seed in range(games) for size in sizes for density in densities
     ]
-    _fill(journal, list(dict.fromkeys(tasks)), sweep.WORK, workers, "games")
+    _fill(journal, list(dict.fromkeys(tasks)), sweep.WORK, options.chosen_workers(choices), "games")
     records = journal.read(sweep.KIND)
     _print(sweep.phase_table([game for game in records if game["status"] == "ok"]), "Phase")
-    _report_if_possible(output)
+    _report_if_possible(output, journal.guard)
     if failed := [game for game in records if game["status"] != "ok"]:
         raise click.ClickException(f"{len(failed):,} games failed; {failed[0]['id']}: {failed[0]['message']}")
 
@@ -212,11 +236,12 @@ def phase(output: Path, sizes: list[int], densities: list[float], games: int, **
 @click.option(
     "--metric", type=click.Choice(list(METRICS)), default="wall", help="What the runs are compared on."
 )
-def report(folder: Path, baseline: str | None, metric: str) -> None:
+@click.option("--overwrite", is_flag=True, help="Replace files of those names that gridproof did not write.")
+def report(folder: Path, baseline: str | None, metric: str, overwrite: bool) -> None:
     """Write DIR/report.html, with tables as CSV and LaTeX and plots as SVG and PDF."""
     if not importlib.util.find_spec("matplotlib"):
         raise click.ClickException(_NO_PLOTS)
-    ranked, wrong = _write_report(folder, baseline, metric)
+    ranked, wrong = _write_report(folder, Guard(overwrite), baseline, metric)
     _print_findings(ranked, baseline)
     _fail_on(wrong)
 
@@ -258,11 +283,21 @@ def _given(choices: dict[str, Any]) -> dict[str, Any]:
     return ({"families": []} if "boards" in given else {}) | given
 
 
-def _journal(path: Path, choices: dict[str, Any]) -> tuple[Journal, Workers]:
-    journal = Journal(path, choices.pop("resume"), choices.pop("overwrite"))
-    if journal.resume and journal.overwrite:
+def _consented(path: Path, consent: bool, given: Collection[str] = ()) -> dict[str, Any]:
+    """A study file may come from anyone. The code that it names is shown, and runs only with consent."""
+    study = study_file.read_study(path, without=given)
+    if code := dict.fromkeys(study_file.code_in(study)):
+        for line in (f"{path} runs this code on your machine:", *(f"  {each}" for each in code)):
+            tell(line)
+        if not (consent or (sys.stdin.isatty() and click.confirm("Run it?", err=True))):
+            raise OptionError("nothing was run. If you trust that code, add --run-commands")
+    return study
+
+
+def _journal(path: Path, resume: bool, guard: Guard) -> Journal:
+    if resume and guard.overwrite:
         raise OptionError("--resume cannot go with --overwrite")
-    return journal, Workers(choices.pop("jobs"), choices.pop("scheduler"))
+    return Journal(path, resume, guard)
 
 
 def _fill(
@@ -282,7 +317,7 @@ def _fill(
         if not terminal and 10 * done // len(tasks) > 10 * (done - 1) // len(tasks):
             tell(f"{done:,} of {len(tasks):,} {unit}")
 
-    with progress_bar(lambda: done, lambda: len(tasks), unit) if terminal else nullcontext():
+    with progress(lambda: done, lambda: len(tasks), unit):
         journal.fill(tasks, work, workers, tick, starting)
 
 
@@ -305,17 +340,19 @@ def _print(summary: Summary, name: str) -> None:
     print_table(console, table, [])
 
 
-def _report_if_possible(folder: Path) -> None:
+def _report_if_possible(folder: Path, guard: Guard) -> None:
     if importlib.util.find_spec("matplotlib"):
-        _write_report(folder, None, "wall")
+        _write_report(folder, guard, None, "wall")
     else:
         tell(f"The records are in {folder}; {_NO_PLOTS}")
 
 
-def _write_report(folder: Path, baseline: str | None, metric: str) -> tuple[list[Ranking], list[str]]:
+def _write_report(
+    folder: Path, guard: Guard, baseline: str | None, metric: str
+) -> tuple[list[Ranking], list[str]]:
     from gridproof_bench.lab.report import write_report  # matplotlib is optional, and slow to import
 
-    findings = write_report(folder, baseline, metric)
+    findings = write_report(folder, guard, baseline, metric)
     tell(f"Wrote {folder / 'report.html'}")
     return findings
 

@@ -27,6 +27,8 @@ class Configuration:
     label: str
     options: Options
     command: Command | None
+    defaults: tuple[str, ...] = ()
+    """Options that the design leaves to defaults which have differed between releases."""
 
 
 def configurations(
@@ -62,7 +64,10 @@ def configurations(
             continue
         while options not in found and label in (each.label for each in found.values()):
             label += "'"
-        found.setdefault(options, Configuration(label, options, command))
+        defaults = (
+            ("flags",) if choice.keys() & {"encoding", "total_encoding"} else ("flags", "total_encoding")
+        )
+        found.setdefault(options, Configuration(label, options, command, defaults))
     return list(found.values()), refused
 
 

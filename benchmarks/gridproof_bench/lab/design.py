@@ -1,12 +1,15 @@
 """What a study runs: comparisons, each of some configurations on some boards."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from gridproof.core.proving.options import FLAG_MODES
+from gridproof.render.records import Record
 from gridproof.support.errors import OptionError, check_choice
 from gridproof_bench.lab.configurations import AXES, ENCODING_AXES, Configuration, configurations
 from gridproof_bench.lab.instances import FAMILIES, HARD_FAMILIES, LARGEST_SIDE, Boards
+from gridproof_encodings import ENCODINGS
 
 Table = Mapping[str, Any]
 
@@ -16,6 +19,7 @@ _DEFAULTS = {"sizes": (5, 10, 20, 40), "seeds": 3, "repeats": 1, "time_limit": 5
 _KEYS = {*_DEFAULTS, *AXES, "name", "job", "families", "boards", "also"}
 _LEAST_MEGABYTES = 200  # the interpreter and its libraries take much of this
 _MOST_REPEATS = 1000
+_STORABLE = (*FLAG_MODES, *ENCODINGS)  # and no FILE.py, whose code would run
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,20 @@ def design(study: Table, overrides: Table, added: Sequence[str] = ()) -> list[Co
     if not comparisons or len({each.name for each in comparisons}) < len(comparisons):
         raise OptionError("a study needs at least one comparison, and each needs a name of its own")
     return comparisons
+
+
+def as_stored(comparisons: Sequence[Comparison], records: Sequence[Record]) -> list[Comparison]:
+    """For a resumed study: each configuration keeps the defaults that its records were made with."""
+    stored = {(record["comparison"], record["configuration"]): record["options"] for record in records}
+
+    def kept(comparison: Comparison, configuration: Configuration) -> Configuration:
+        before = stored.get((comparison.name, configuration.label), {})
+        taken = {name: before[name] for name in configuration.defaults if before.get(name) in _STORABLE}
+        return replace(configuration, options=replace(configuration.options, **taken))
+
+    return [
+        replace(each, configurations=[kept(each, one) for one in each.configurations]) for each in comparisons
+    ]
 
 
 def _comparison(table: dict[str, Any], number: int) -> Comparison:

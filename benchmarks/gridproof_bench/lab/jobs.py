@@ -188,7 +188,11 @@ def _graded(reply: Reply, question: Question, formula: Formula, sums: list[Sum])
             "message": f"it answered {reply.answer}, and {question.expected} was expected",
         }
     if reply.answer == "sat" and reply.model is None:
-        return {"status": "unknown", "message": "it printed no model, so its answer cannot be checked"}
+        advice = "add its option for that, such as --print-sol=1 of RoundingSat"
+        return {
+            "status": "unknown",
+            "message": f"it printed no model, so its answer cannot be checked; {advice}",
+        }
     return {}
 
 

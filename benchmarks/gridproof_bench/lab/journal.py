@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -11,9 +11,11 @@ from typing import Any, Protocol, TypeVar
 from gridproof import OptionError
 from gridproof.batch.store import Store
 from gridproof.render.records import RECORD_VERSION, Record
+from gridproof.support.files import Guard, is_own
 from gridproof.support.workers.runner import Work, Workers
 
 STUDY_VERSION = 1
+REPORT = "report.html"
 
 
 class Task(Protocol):
@@ -28,7 +30,7 @@ T = TypeVar("T", bound=Task)
 class Journal:
     path: Path
     resume: bool = False
-    overwrite: bool = False
+    guard: Guard = field(default_factory=Guard)
 
     def fill(
         self,
@@ -42,10 +44,11 @@ class Journal:
 
         `starting` is called once the file is known to suit these tasks.
         """
+        self.guard.check(report := self.path.with_name(REPORT), ours=is_own(report, "report"))
         self.path.parent.mkdir(parents=True, exist_ok=True)
         missing = {task.digest: task for task in tasks}
         with ExitStack() as stack:
-            store = stack.enter_context(closing(Store(str(self.path), self.resume, self.overwrite)))
+            store = Store(stack, str(self.path), self.resume, self.guard)
             for record in store.records():
                 if missing.pop(record["digest"], None) is None:
                     raise store.refusal(

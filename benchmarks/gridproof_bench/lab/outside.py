@@ -14,7 +14,7 @@ SUFFIXES = {"dimacs": ".cnf", "opb": ".opb", "opb-classic": ".classic.opb", "knf
 
 _BY_LINE: dict[str, Answer] = {"SATISFIABLE": "sat", "OPTIMUM FOUND": "sat", "UNSATISFIABLE": "unsat"}
 _BY_EXIT: dict[int, Answer] = {10: "sat", 30: "sat", 20: "unsat"}  # 30 adds that the search is complete
-_FIGURE = re.compile(r"c\s+(conflicts|propagations)\s*:\s*(\d{1,18})\b", re.IGNORECASE)
+_FIGURE = re.compile(r"c\s+(conflicts|propagations)\s*[:\s]\s*(\d{1,18})\b", re.IGNORECASE)
 _LITERAL = re.compile(r"([-~]?)x?(\d{1,18})")
 
 

@@ -1,6 +1,7 @@
 """A study's folder as a self-contained page, with tables as CSV and LaTeX and plots as SVG and PDF."""
 
 import csv
+import io
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,8 +14,9 @@ from matplotlib.figure import Figure
 from gridproof import OptionError
 from gridproof.batch.table import as_cell
 from gridproof.render.records import Record
+from gridproof.support.files import Guard, is_own
 from gridproof_bench.lab import inference, phase, plots, runs, summaries
-from gridproof_bench.lab.journal import Journal
+from gridproof_bench.lab.journal import REPORT, Journal
 from gridproof_bench.lab.scores import METRICS, Ranking, faults, rankings
 from gridproof_bench.lab.summaries import Summary, shown
 from gridproof_bench.machine import Machine
@@ -58,7 +60,7 @@ worse. A <b>winner</b> beats all the others.</p></details>"""
 
 
 def write_report(
-    folder: Path, baseline: str | None = None, metric: str = "wall"
+    folder: Path, guard: Guard, baseline: str | None = None, metric: str = "wall"
 ) -> tuple[list[Ranking], list[str]]:
     """Write `report.html` and the files beside it. Returns the rankings and the faults."""
     found = {
@@ -85,7 +87,7 @@ def write_report(
             writer.records(name, rows)
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     page = f'<!doctype html>\n<html lang="en">{head}<title>gridproof study</title><style>{_STYLE}</style>'
-    (folder / "report.html").write_text("\n".join([page, *parts, "</html>\n"]), "utf-8", "backslashreplace")
+    writer.save("\n".join([page, *parts, "</html>\n"]), guard)
     return ranked, wrong
 
 
@@ -95,7 +97,7 @@ def _opening(records: Sequence[Record], wrong: list[str]) -> Iterator[str]:
         yield f'<p class="aside">{escape(machine).replace(chr(10), "<br>")}</p>'
     if wrong:
         items = "".join(f"<li>{escape(fault)}</li>" for fault in wrong)
-        yield f'<div class="fault"><h3>Some answers in this study are wrong</h3><ul>{items}</ul></div>'
+        yield f'<div class="fault"><h3>Some runs of this study went wrong</h3><ul>{items}</ul></div>'
     elif complete := sum(bool(record.get("answer")) for record in records):
         yield f"<p>All {complete:,} answers agree with one another, or with the answer that was expected.</p>"
     if any(record["study"] == runs.KIND for record in records):
@@ -156,15 +158,23 @@ def _phase_section(writer: "_Writer", games: Sequence[Record]) -> Iterator[str]:
 
 
 class _Writer:
-    """Writes each table and figure to files of its own, and returns it as HTML."""
+    """Gives each table and figure files of its own, and returns it as HTML."""
 
     def __init__(self, folder: Path) -> None:
-        self._tables, self._plots = folder / "tables", folder / "plots"
-        self._tables.mkdir(exist_ok=True)
-        self._plots.mkdir(exist_ok=True)
-        for path in (*self._tables.iterdir(), *self._plots.iterdir()):
-            if _SECTION_FILE.fullmatch(path.name):  # it may be of a comparison that is gone
-                path.unlink()
+        self._page, self._tables, self._plots = folder / REPORT, folder / "tables", folder / "plots"
+        self._files: dict[Path, str | bytes] = {}
+
+    def save(self, page: str, guard: Guard) -> None:
+        """The page is written first, and so vouches for the files of these names beside it."""
+        ours = is_own(self._page, "report")
+        guard.check(self._page, *self._files, ours=ours)
+        for folder in self._tables, self._plots:
+            folder.mkdir(exist_ok=True)
+            for path in folder.iterdir() if ours else ():
+                if _SECTION_FILE.fullmatch(path.name):  # it may be of a comparison that is gone
+                    path.unlink()
+        for path, content in ({self._page: page} | self._files).items():
+            guard.write(path, content, ours)
 
     def records(self, name: str, records: Sequence[Record]) -> None:
         rows = [record | record["options"] | record["machine"] for record in records]
@@ -191,7 +201,7 @@ class _Writer:
             rf"\begin{{tabular}}{{{''.join(columns)}}}",
             *(r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule", r"\end{tabular}", ""),
         ]
-        (self._tables / f"{name}.tex").write_text("\n".join(latex), "utf-8", "replace")
+        self._files[self._tables / f"{name}.tex"] = "\n".join(latex)
 
         def row_of(values: Sequence[Any], tag: str) -> str:
             kinds = (' class="number"' if each else "" for each in numeric)
@@ -205,14 +215,15 @@ class _Writer:
         return f'<div class="wide"><table><caption>{escape(title)}</caption>{body}</table></div>'
 
     def figure(self, name: str, figure: Figure, caption: str) -> str:
-        figure.savefig(self._plots / f"{name}.pdf", metadata={"CreationDate": None})
-        figure.savefig(svg := self._plots / f"{name}.svg", metadata={"Date": None})
-        source, text = f"data:image/svg+xml;base64,{b64encode(svg.read_bytes()).decode()}", escape(caption)
+        for format, date in ("pdf", "CreationDate"), ("svg", "Date"):
+            figure.savefig(drawn := io.BytesIO(), format=format, metadata={date: None})
+            self._files[self._plots / f"{name}.{format}"] = drawn.getvalue()
+        source, text = f"data:image/svg+xml;base64,{b64encode(drawn.getvalue()).decode()}", escape(caption)
         return f'<figure><img src="{source}" alt="{text}"><figcaption>{text}</figcaption></figure>'
 
     def _csv(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
-        with (self._tables / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows(map(as_cell, row) for row in rows)
+        csv.writer(text := io.StringIO()).writerows(map(as_cell, row) for row in rows)
+        self._files[self._tables / f"{name}.csv"] = text.getvalue().encode("utf-8-sig")
 
 
 def _slug(name: str) -> str:

@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from gridproof.render.records import Record
+from gridproof.support.english import counted
 from gridproof_bench.lab import inference
 from gridproof_bench.lab.jobs import SOLVED, WRONG
 
@@ -208,7 +209,7 @@ def _relabelled(runs: list[Record]) -> list[Record]:
 
 
 def faults(records: Sequence[Record]) -> list[str]:
-    """Each wrong answer to a question; and each board on which complete verdicts differ, with the sides."""
+    """Wrong answers, boards on which complete verdicts differ, crashes, and a study that solved nothing."""
     found = [f"Wrong answer in {run['id']}: {run['message']}" for run in records if run["status"] == WRONG]
     proofs = (run for run in records if run["answer"] and not run.get("expected"))
     for runs in grouped(proofs, lambda run: run["board"]).values():
@@ -217,4 +218,13 @@ def faults(records: Sequence[Record]) -> list[str]:
             names = ("; ".join(dict.fromkeys(run["configuration"] for run in side)) for side in sides)
             against = " against ".join(f"[{each}]" for each in names)
             found.append(f"Verdicts disagree on {runs[0]['instance']}: {against}")
+    crashed = (run for run in records if run["status"] == "crash")
+    for label, runs in grouped(crashed, lambda run: run["configuration"]).items():
+        found.append(
+            f"{counted(len(runs), 'run')} of {label} crashed, as {runs[0]['id']}: {runs[0]['message']}"
+        )
+    if records and not (found or any(run["status"] == SOLVED for run in records)):
+        found.append(
+            f"No run was solved; {records[0]['id']}: {records[0]['message'] or records[0]['status']}"
+        )
     return found

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from gridproof.core.proving.options import Options
-from gridproof.support.files import check_free
+from gridproof.support.files import Guard, cut
 from gridproof_bench.lab.instances import OWN, Instance
 from gridproof_bench.lab.outside import SUFFIXES
 
@@ -16,22 +16,23 @@ _VERSION = 1
 
 
 def write_set(
-    folder: Path, instances: Iterable[Instance], formats: Mapping[str, Options], overwrite: bool
+    folder: Path, instances: Iterable[Instance], formats: Mapping[str, Options], guard: Guard
 ) -> list[str]:
     """Each instance must have a question. Returns the expected answer of each file."""
     stems = {
         f"{OWN}-{each.name.partition(':')[0]}" if ":" in each.name else each.name: each for each in instances
     }
     names = (MANIFEST, *(stem + SUFFIXES[to] for stem in stems for to in formats))
-    check_free(*(folder / name for name in names), replace=overwrite)
+    guard.check(*(folder / name for name in names))
     folder.mkdir(parents=True, exist_ok=True)
     answers: list[str] = []
-    with (folder / MANIFEST).open("w", encoding="ascii") as manifest:
+    with guard.opened(folder / MANIFEST) as manifest:
+        cut(manifest)
         for stem, (_, family, seed, position, question) in stems.items():
             assert question
             for to, options in formats.items():
                 text = question.problem(position, options).written(to, options).text.encode()
-                (path := folder / (stem + SUFFIXES[to])).write_bytes(text)
+                guard.write(path := folder / (stem + SUFFIXES[to]), text)
                 encodings = {
                     key: os.path.basename(getattr(options, key)) if to == "dimacs" else None
                     for key in ("clue_encoding", "total_encoding")
@@ -39,6 +40,7 @@ def write_set(
                 line = {"version": _VERSION, "file": path.name, "format": to, **question._asdict()}
                 line |= {"family": family, "size": max(position.height, position.width), "seed": seed}
                 line |= encodings | {"order": options.order, "sha256": sha256(text).hexdigest()}
-                print(json.dumps(line | {"rows": position.rows, "mines": position.mines}), file=manifest)
+                line |= {"rows": position.rows, "mines": position.mines}
+                manifest.write(f"{json.dumps(line)}\n".encode())
                 answers.append(question.expected)
     return answers

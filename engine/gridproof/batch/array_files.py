@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridproof.support.files import check_free, locked, writing_to
+from gridproof.support.files import Guard, writing_to
 
 Layouts = Mapping[str, tuple[DTypeLike, tuple[int, ...]]]
 """For each file's name, the type and the shape of one board's part of it."""
@@ -23,17 +23,16 @@ Layouts = Mapping[str, tuple[DTypeLike, tuple[int, ...]]]
 class ArrayFiles:
     """The files close with the `stack`. Nothing in the files is changed until `start` is called."""
 
-    def __init__(self, stack: ExitStack, folder: str, layouts: Layouts, may_exist: bool) -> None:
+    def __init__(
+        self, stack: ExitStack, folder: str, layouts: Layouts, guard: Guard, ours: bool = False
+    ) -> None:
         self._layouts = [(np.dtype(dtype), shape) for dtype, shape in layouts.values()]
         self.paths = [Path(folder, f"{name}.npy") for name in layouts]
         self.boards = 0
         with writing_to(f"the folder {folder}"):
             os.makedirs(folder, exist_ok=True)
-            stack.enter_context(locked(self.paths[0]))
-            check_free(*self.paths, replace=may_exist)
-            for path in self.paths:
-                path.touch()
-            self._files = [stack.enter_context(path.open("r+b")) for path in self.paths]
+        guard.check(*self.paths, ours=ours)  # before any is made
+        self._files = [stack.enter_context(guard.opened(path, ours)) for path in self.paths]
 
     def written(self) -> int:
         """How many boards all of the files hold."""

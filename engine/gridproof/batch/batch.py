@@ -3,27 +3,24 @@
 import os
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
 from operator import attrgetter
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridproof.batch.jobs import Job, patience
-from gridproof.batch.store import Store
+from gridproof.batch.jobs import Job, certificate_stands, patience
+from gridproof.batch.store import Store, check_same
 from gridproof.batch.table import Table, row_of
 from gridproof.formats.entry import Unread
 from gridproof.formats.links import is_link
-from gridproof.formats.results import holds_results
 from gridproof.formats.sources import Reader, unread
-from gridproof.minesweeper.certificates.claims import CLAIMS
 from gridproof.render.outcome import Outcome
+from gridproof.render.records import Record
 from gridproof.render.window import Window
-from gridproof.support.deadlines import Stop
+from gridproof.support.deadlines import Stop, interruption
 from gridproof.support.errors import OptionError
-from gridproof.support.files import check_free
+from gridproof.support.files import Guard, is_own, writing_to
 from gridproof.support.json_text import encoded
 from gridproof.support.workers.runner import Work, Workers
 
@@ -39,7 +36,7 @@ class Files:
     view: Window | None = None
     """The part of a board that its picture shows."""
     resume: bool = False
-    overwrite: bool = False
+    guard: Guard = field(default_factory=Guard)
 
 
 class Answer(NamedTuple):
@@ -54,6 +51,8 @@ class Answer(NamedTuple):
     outcome: Outcome[Any, Any] | None
     certificate: Any
     summed: Any
+    cut_off: bool
+    """Whether Ctrl-C stopped the work on it. It then has its `outcome`."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,8 @@ class _Answerer:
 
     def work(self) -> Work[Unread[Any], Answer]:
         limit = patience(self.job.options.get("time_limit"))
-        return Work(_read, self.lost, attrgetter("size"), limit, then=(self.job.outcome, self._answer))
+        stages = self.job.outcome, self._answer
+        return Work(_read, self.lost, attrgetter("size"), limit, stages, winds_down=self.job.winds_down)
 
     def lost(self, item: Unread[Any], reason: str) -> Answer:
         return self._answer(Outcome(item.read(), "error", reason, stop=Stop.FAULT))
@@ -81,9 +81,10 @@ class _Answerer:
             outcome.entry.notes,
             encoded(record) if self.line else "",
             row_of(record, self.job.name) if self.row else [],
-            outcome if self.outcome else None,
+            outcome if self.outcome or outcome.stop is Stop.INTERRUPT else None,
             outcome.certificate,
             record.get(self.job.summed or ""),
+            outcome.stop is Stop.INTERRUPT,
         )
 
 
@@ -101,33 +102,22 @@ class Batch:
         self.summed: Counter[Any] = Counter()
         """Of the same boards, the values of the field that the job sums up."""
         self.resumed = 0
+        self.time_limit, self.winds_down = (
+            job.options.get("time_limit"),
+            job.winds_down and not workers.scheduler,
+        )
         places = files.output, files.csv, files.certificates, files.picture
         written = [os.path.realpath(path) for path in places if path]
         self._written = frozenset(written)
-        if files.resume and (files.overwrite or not files.output):
+        if files.resume and (files.guard.overwrite or not files.output):
             raise OptionError("--resume needs the --output to go on with, and cannot go with --overwrite")
         files_in = {os.path.realpath(source) for source in sources}
         if len(self._written) < len(written) or self._written & files_in:
             raise OptionError("each place for results must differ from the others and from the inputs")
-        if files.overwrite:
-            self._check_overwrite()
-
-    def _check_overwrite(self) -> None:
-        """A slip must cost neither the input, nor the earlier results for nothing."""
-        targets = [
-            Path(path).resolve()
-            for path in (self._files.output, self._files.csv)
-            if path and os.path.isfile(path)
-        ]
-        for target, source in product(targets, self._sources):
-            if source == "-":
-                with suppress(OSError):
-                    if os.path.samestat(os.fstat(0), target.stat()):
-                        raise OptionError(f"{target} is the input, so it cannot take the results")
-            elif not (os.path.exists(source) or is_link(source)):
-                raise OptionError(f"there is no {source}, so {target.name} is left as it is")
-            elif target.is_relative_to(Path(source).resolve()) and not holds_results(target):
-                raise OptionError(f"{target} is among the inputs and holds no results, so it is kept")
+        earlier = [path for path in (files.output, files.csv) if path and os.path.isfile(path)]
+        for source in sources if files.guard.overwrite and earlier else ():  # a slip must not cost those
+            if not (source == "-" or os.path.exists(source) or is_link(source)):
+                raise OptionError(f"there is no {source}, so {earlier[0]} is left as it is")
 
     def count_boards(self) -> int | None:
         """By reading the sources through; None if one of them can be read only once."""
@@ -138,13 +128,16 @@ class Batch:
         return sum(1 for _ in self._boards())
 
     def answers(self, lines: bool, outcomes: bool) -> Generator[Answer, None, None]:
-        """Answer the boards that are still open. Each answer is in the files before it is yielded."""
+        """Answer the boards that are still open. Each answer is in the files before it is yielded.
+
+        The exception is a board that Ctrl-C cut short: it is the last, and stays open for a resumed run.
+        """
         job, files, boards = self._job, self._files, self._boards()
         gallery = None
         if files.picture:
             from gridproof.batch.gallery import Gallery  # it imports NumPy
 
-            gallery = Gallery(files.picture, files.view, files.overwrite or files.resume)
+            gallery = Gallery(files.picture, files.view, files.guard, files.resume)
             boards = gallery.checked(boards)
         with ExitStack() as stack:
             store, table = self._open(stack, boards)
@@ -159,6 +152,9 @@ class Batch:
 
             answerer = _Answerer(job, lines or bool(store), bool(table), outcomes or bool(gallery))
             for chunk in stack.enter_context(closing(self._workers.chunks(answerer.work(), boards))):
+                if interruption.happened:
+                    yield from [each for each in chunk if each.cut_off][:1]
+                    raise KeyboardInterrupt
                 start()
                 for number, answer in enumerate(chunk, start=self.statuses.total() + 1):
                     if answer.certificate:
@@ -181,22 +177,33 @@ class Batch:
     def _open(self, stack: ExitStack, boards: Iterator[Unread[Any]]) -> tuple[Store | None, Table | None]:
         """Check the files, and take the boards that they have answered. No file is changed yet."""
         job, files, store, table = self._job, self._files, None, None
-        check_free(files.csv, replace=files.overwrite or (files.resume and holds_results(files.csv or "")))
+        if files.csv:
+            files.guard.check(files.csv, ours=files.resume and is_own(files.csv, "table"))
         if files.certificates:
-            try:
+            with writing_to(f"the folder {files.certificates}"):
                 os.makedirs(files.certificates, exist_ok=True)
-            except OSError as error:
-                raise OptionError(f"cannot make the folder {files.certificates}: {error.strerror}") from None
         if files.output:
-            store = stack.enter_context(closing(Store(files.output, files.resume, files.overwrite)))
-            for record in store.answered(boards, lambda item: job.digest(item.read()), job.options):
-                name = record.get("certificate")
-                if name and not os.path.exists(f"{files.certificates}/{name}{CLAIMS}"):
-                    raise store.refusal(f"{files.certificates} lacks the certificates of its boards")
+            store = Store(stack, files.output, files.resume, files.guard)
+            for number, record in enumerate(store.records(), start=1):
+                if fault := self._fault_of(record, next(boards, None)):
+                    raise store.refusal(
+                        f"its line {number:,}, with the id {encoded(record['id'])[:200]}, {fault}"
+                    )
+                check_same(files.output, record["options"], job.options)
                 self.statuses[record["status"]] += 1
                 self.summed[record.get(job.summed or "")] += 1
                 self.resumed += 1
         if files.csv:
-            check_free(files.csv, replace=files.overwrite or self.resumed > 0)
-            table = stack.enter_context(closing(Table(files.csv, job.name)))
+            table = Table(stack, files.csv, job.name, files.guard, ours=self.resumed > 0)
         return store, table
+
+    def _fault_of(self, record: Record, board: Unread[Any] | None) -> str | None:
+        """Why a stored record does not stand for this board as it is now."""
+        if board is None:
+            return "comes after the last board of this input"
+        if record["digest"] != self._job.digest(entry := board.read()):
+            return "is from another input or another command, or the input was read with other options"
+        folder = self._files.certificates
+        if folder and entry.board and not certificate_stands(record, entry.board, folder):
+            return f"does not agree with its certificate, as that now is in {folder}"
+        return None

@@ -8,8 +8,8 @@ from functools import partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
-from gridproof.core.jobs.options import CountOptions
-from gridproof.core.proving.options import Options
+from gridproof.core.jobs.options import CountOptions, resolve_counting
+from gridproof.core.proving.options import Options, resolve
 from gridproof.formats import Entry
 from gridproof.formats.moves import Tried
 from gridproof.minesweeper.position import Position
@@ -36,6 +36,11 @@ class Job:
     """More work, which may also concern a board that has no result."""
     summed: str | None = None
     """The field of its record whose values a batch counts up."""
+
+    @property
+    def winds_down(self) -> bool:
+        """Whether it heeds a deadline, and so can give a partial answer after Ctrl-C."""
+        return "time_limit" in self.options
 
     def outcome(self, entry: Entry[Any]) -> Outcome[Any, Any]:
         return attempt(entry, self.run, self.then)
@@ -65,41 +70,46 @@ def patience(time_limit: float | None) -> float | None:
     return time_limit and 3 * time_limit + 20
 
 
-def prove_job(proving: Options, certify: bool) -> Job:
-    fields = partial(records.prove_fields, flags=proving.flags, certified=certify)
-    options = vars(proving) | {"certificate": certify}
-    then = partial(_with_certificate, options=proving) if certify else None
+def prove_job(certificate: bool, **choices: Any) -> Job:
+    proving = resolve(**choices)
+    fields = partial(records.prove_fields, flags=proving.flags, certified=certificate)
+    options = vars(proving) | {"certificate": certificate}
+    then = partial(_with_certificate, options=proving) if certificate else None
     return Job("prove", options, partial(prove_with, options=proving), fields, then)
 
 
-def analyze_job(proving: Options, counting: CountOptions, reasons: bool, advice: bool, strategy: str) -> Job:
+def analyze_job(reasons: bool, advice: bool, strategy: str, **choices: Any) -> Job:
     from gridproof.minesweeper.analysis import analyze_with
     from gridproof.minesweeper.playing.players import player_for
 
     player_for(strategy)  # a wrong one is refused at once
+    proving, counting = _resolved(choices)
     run = partial(analyze_with, proving=proving, counting=counting, strategy=strategy)
     asked: dict[str, Any] = {"reasons": reasons, "advice": advice}
     fields = partial(records.analyze_fields, flags=proving.flags, fractions=counting.fractions, **asked)
     options = vars(proving) | vars(counting) | asked | {"strategy": strategy}
-    if not counting.estimate and not counting.seed:  # stored results that lack these two must still resume
-        del options["estimate"], options["seed"]
     return Job("analyze", options, run, fields, partial(_with_more, **asked) if reasons or advice else None)
 
 
-def explain_job(proving: Options, counting: CountOptions, cell: Cell | None) -> Job:
+def explain_job(cell: Cell | None, **choices: Any) -> Job:
     from gridproof.minesweeper.explanation import explain_with
 
-    options = {"cell": cell, "flags": proving.flags, "time_limit": proving.time_limit}
-    options |= {"density": counting.density, "memory_limit": counting.memory_limit}
+    proving, counting = _resolved(choices)
     run = partial(explain_with, cell=cell, proving=proving, counting=counting)
-    return Job("explain", options, run, partial(records.explain_fields, flags=proving.flags))
+    return Job("explain", {"cell": cell} | choices, run, partial(records.explain_fields, flags=proving.flags))
 
 
-def grade_job(proving: Options, counting: CountOptions, reasons: bool) -> Job:
-    options = {"reasons": reasons, "flags": proving.flags, "time_limit": proving.time_limit}
-    options |= {"density": counting.density, "memory_limit": counting.memory_limit}
+def grade_job(reasons: bool, **choices: Any) -> Job:
+    proving, counting = _resolved(choices)
     run = partial(_graded, proving=proving, counting=counting, reasons=reasons)
-    return Job("grade", options, run, partial(records.grade_fields, reasons=reasons), summed="grade")
+    fields = partial(records.grade_fields, reasons=reasons)
+    return Job("grade", {"reasons": reasons} | choices, run, fields, summed="grade")
+
+
+def _resolved(choices: Record) -> tuple[Options, CountOptions]:
+    counting = {name: value for name, value in choices.items() if name in CountOptions.__dataclass_fields__}
+    proving = {name: value for name, value in choices.items() if name not in counting}
+    return resolve(**proving), resolve_counting(**counting)
 
 
 def _graded(position: Tried, proving: Options, counting: CountOptions, reasons: bool) -> Any:
@@ -111,31 +121,47 @@ def _graded(position: Tried, proving: Options, counting: CountOptions, reasons: 
     return graded
 
 
-def review_job(proving: Options) -> Job:
+def review_job(time_limit_a_move: float | None) -> Job:
     from gridproof.minesweeper.playing.reviews import review_replay
 
-    options = {"time_limit_a_move": proving.time_limit}
-    return Job("review", options, partial(review_replay, options=proving), records.review_fields)
+    run = partial(review_replay, options=resolve(time_limit=time_limit_a_move))
+    return Job("review", {"time_limit_a_move": time_limit_a_move}, run, records.review_fields)
 
 
-def sample_job(options: Record) -> Job:
+def sample_job(samples: int, seed: int | None, **choices: Any) -> Job:
     from gridproof.minesweeper.sampling import sample_in_batch
 
+    _resolved(choices)  # a wrong one is refused at once
+    options: Record = {"samples": samples, "seed": seed} | choices
     return Job("sample", options, partial(sample_in_batch, **options), records.sample_fields)
 
 
-def verify_job(folder: str) -> Job:
+def verify_job(certificate: str) -> Job:
     from gridproof.minesweeper.certificates.checking import verify
 
-    return Job(
-        "verify",
-        {"certificate": folder},
-        partial(verify, folder=os.path.abspath(folder)),
-        records.verify_fields,
-    )
+    run = partial(verify, folder=os.path.abspath(certificate))
+    return Job("verify", {"certificate": certificate}, run, records.verify_fields)
+
+
+def certificate_stands(record: Record, position: Position, folder: str) -> bool:
+    """Whether what a stored record of `prove` or `verify` says of a certificate still holds.
+
+    It does if the files are unchanged. Otherwise they are checked again.
+    """
+    from gridproof.minesweeper.certificates.checking import stored_fingerprint, verify
+
+    claimed = bool(record.get("verified", record.get("certificate")))
+    if not (claimed or "verified" in record) or record.get("fingerprint") == stored_fingerprint(
+        position, folder
+    ):
+        return True
+    now = verify(position, folder)
+    cells = {(row, column) for name in ("safe", "mined") for row, column in record.get(name) or ()}
+    return now.verified == claimed and cells <= now.safe | now.mined | now.uncertified
 
 
 def capture_job(method: str) -> Job:
+    capture([["O"]], method)  # so that the first board's time leaves out the imports
     return Job("capture", {"method": method}, partial(capture, method=method), records.capture_fields)
 
 

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.batch.array_files import ArrayFiles
+from gridproof.batch.store import cannot_resume, check_same
 from gridproof.formats import npy
 from gridproof.formats.results import LABEL_ARRAYS, LABELS_FILE
 from gridproof.minesweeper.arrays import checked_array
@@ -21,10 +22,12 @@ from gridproof.minesweeper.labelling import Labelling, Labels, Status, totals_of
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.verdicts import prove
 from gridproof.support.deadlines import Unfinished
-from gridproof.support.errors import BoardError, OptionError
+from gridproof.support.errors import BoardError
+from gridproof.support.files import Guard, is_own
 from gridproof.support.json_text import encoded
 from gridproof.support.workers.runner import Work, Workers
 
+_FORMAT, _VERSION = "gridproof labels", 2
 _BLOCK_CELLS, _WORKER_BLOCK_CELLS = 4_000_000, 500_000  # several blocks are under way for each worker
 
 _Block = tuple[NDArray[Any], NDArray[np.intc] | None]
@@ -40,6 +43,26 @@ class Run(msgspec.Struct):
     hidden: int
     flag: int
     time_limit: float | None
+    flags: str = "trust"
+    dtype: str | None = None
+    """Version 1 has neither of the last two."""
+
+    @staticmethod
+    def stored(folder: str) -> "Run | None":
+        """That of an earlier run, if there was one."""
+        if not (path := Path(folder, LABELS_FILE)).exists():
+            return None
+        try:
+            run = msgspec.json.decode(path.read_bytes(), type=Run)
+        except (msgspec.MsgspecError, OSError) as error:
+            raise cannot_resume(folder, f"its {LABELS_FILE} cannot be read: {error}") from None
+        if run.format != _FORMAT or run.version > _VERSION:
+            raise cannot_resume(folder, f"it is in version {run.version} of {run.format!r}, which is unknown")
+        return run
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("hidden", "flag", "flags", "time_limit")}
 
 
 class Boards:
@@ -48,16 +71,25 @@ class Boards:
     def __init__(self, path: str, mines: int | str | None) -> None:
         """`mines` is one total, or a `.npy` file of them. It overrides those of a `.npz` file."""
         self.paths = [path, mines] if isinstance(mines, str) else [path]
+        self._stamp = _stamp(path)
         boards, own = _loaded(path)
-        self.shape = checked_array(boards, 3).shape
+        self.shape, self.dtype = checked_array(boards, 3).shape, boards.dtype.str
         self._in_memory = None if isinstance(boards, np.memmap) else boards
         given = _loaded(mines)[0] if isinstance(mines, str) else mines
         self.totals = totals_of(own if given is None else given, len(boards))
 
     def block(self, start: int, end: int) -> _Block:
         """A file is mapped anew for each block, so that the pages of earlier ones leave this process."""
-        boards = _loaded(self.paths[0])[0] if self._in_memory is None else self._in_memory
-        return np.asarray(boards[start:end]), None if self.totals is None else self.totals[start:end]
+        totals = None if self.totals is None else self.totals[start:end]
+        if self._in_memory is not None:
+            return self._in_memory[start:end], totals
+        try:
+            return np.array(_loaded(self.paths[0])[0][start:end]), totals
+        finally:
+            if _stamp(self.paths[0]) != self._stamp:
+                raise BoardError(
+                    f"{self.paths[0]} changed during the run; the labels so far are of its earlier content"
+                )
 
     def blocks(self, start: int, cells: int) -> Iterator[_Block]:
         step = max(1, cells // (self.shape[1] * self.shape[2]))
@@ -75,26 +107,28 @@ class LabelBatch:
         self.boards, self._labelling, self._folder, self._workers = boards, labelling, folder, workers
         self.done = self.resumed = 0
 
-    def run(self, resume: bool, overwrite: bool) -> NDArray[np.uint8]:
-        """Label the boards that are still open, and return the status of all."""
-        if resume and overwrite:
-            raise OptionError("--resume cannot go with --overwrite")
+    def run(self, earlier: Run | None, guard: Guard) -> NDArray[np.uint8]:
+        """Label the boards that the `earlier` run, if there is one, has left. Returns the status of all."""
         boards, labelling, size = self.boards, self._labelling, self.boards.shape[1:]
         layouts = dict(zip(LABEL_ARRAYS, ((np.int8, size), (np.float32, size), (np.uint8, ())), strict=True))
-        codes = labelling.hidden, labelling.flag, labelling.time_limit
-        run = Run("gridproof labels", 1, boards.shape, boards.checksum(), *codes)
+        codes = labelling.hidden, labelling.flag, labelling.time_limit, labelling.flags
+        run = Run(_FORMAT, _VERSION, boards.shape, boards.checksum(), *codes, boards.dtype)
         run_file = Path(self._folder, LABELS_FILE)
-        if resume := resume and run_file.exists():
-            _check_same(run, run_file)
+        if earlier:
+            if (earlier.shape, earlier.checksum, earlier.dtype or run.dtype) != (
+                run.shape,
+                run.checksum,
+                run.dtype,
+            ):
+                raise cannot_resume(self._folder, "it was made from other boards or other totals")
+            check_same(self._folder, earlier.options, run.options)
+        guard.check(run_file, ours=bool(earlier), resumable=is_own(run_file, "labels"))
         with ExitStack() as stack:
-            files = ArrayFiles(stack, self._folder, layouts, resume or overwrite)
-            if any(os.path.samefile(ours, theirs) for ours in files.paths for theirs in boards.paths):
-                raise OptionError(f"the input is one of the results in {self._folder}; name another folder")
-            self.done = self.resumed = files.written() if resume else 0
+            files = ArrayFiles(stack, self._folder, layouts, guard, ours=bool(earlier))
+            self.done = self.resumed = files.written() if earlier else 0
             files.start(self.done)
-            if not resume:
-                (draft := run_file.with_suffix(".draft")).write_text(encoded(run) + "\n")
-                draft.replace(run_file)
+            if not earlier:
+                guard.write(run_file, encoded(run) + "\n")
             for labels in stack.enter_context(closing(self._labelled())):
                 files.append(labels)
                 self.done = files.boards
@@ -105,10 +139,10 @@ class LabelBatch:
         (board,), totals = self.boards.block(index, index + 1)
         labelling, mines = self._labelling, None if totals is None else totals[0]
         if status is Status.PARTIAL:
-            return "a limit ran out, so its probabilities are estimates, and some cells may be unresolved"
+            return "a limit ran out, so only its proved cells have probabilities, and some may be unresolved"
         try:
             position = Position.from_array(board, mines, hidden=labelling.hidden, flag=labelling.flag)
-            prove(position, time_limit=labelling.time_limit)
+            prove(position, flags=labelling.flags, time_limit=labelling.time_limit)
         except BoardError as error:
             return str(error)
         return "gridproof analyze says more of it"
@@ -139,19 +173,9 @@ def _loaded(path: str) -> tuple[Any, Any]:
         raise BoardError(f"{path}: {error}") from None
 
 
-def _check_same(run: Run, path: Path) -> None:
-    def refusal(why: str) -> OptionError:
-        return OptionError(
-            f"cannot resume {path.parent}: {why}. Nothing was changed. "
-            "Name another output, or replace this one with --overwrite"
-        )
-
-    try:
-        earlier = msgspec.json.decode(path.read_bytes(), type=Run)
-    except msgspec.MsgspecError as error:
-        raise refusal(f"its {path.name} cannot be read: {error}") from None
-    if (earlier.shape, earlier.checksum) != (run.shape, run.checksum):
-        raise refusal("it was made from other boards or other totals")
-    for name in Run.__struct_fields__:
-        if (before := getattr(earlier, name)) != (now := getattr(run, name)):
-            raise refusal(f"it was made with {name} {encoded(before)}, not {encoded(now)}")
+def _stamp(path: str) -> tuple[int, ...] | None:
+    """It changes when the file is replaced or written to."""
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None

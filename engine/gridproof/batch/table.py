@@ -1,13 +1,16 @@
 """The CSV summary: one row for each record."""
 
+import codecs
 import csv
 import json
-import os
+import re
 from collections.abc import Iterable
+from contextlib import ExitStack
 from typing import Any
 
 from gridproof.render.records import Record
-from gridproof.support.files import writing_to
+from gridproof.support.english import escaped
+from gridproof.support.files import Guard, cut
 
 _FIRST = ("board", "id", "status", "height", "width")
 _VERDICTS = ("mines", "safe", "mined", "undecided", "unresolved", "uses_count")
@@ -19,7 +22,7 @@ _COLUMNS = {
     "capture": ("captured",),
 }
 _LAST = ("seconds", "message")
-_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+_FORMULA = re.compile('(^|;)(?=[ "]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
 def row_of(record: Record, job: str) -> list[Any]:
@@ -40,28 +43,27 @@ def row_of(record: Record, job: str) -> list[Any]:
 
 
 def as_cell(value: Any) -> Any:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    """What a spreadsheet would take for a formula gets an apostrophe in front. Many split on semicolons.
+
+    >>> as_cell("=1+1"), as_cell("a;=1+1")
+    ("'=1+1", "a;'=1+1")
+    """
     if isinstance(value, list | tuple | dict):
         value = json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str):
-        value = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in value)
-        return f"'{value}" if value.lstrip().startswith(_FORMULA_STARTS) else value
-    return value
+    return _FORMULA.sub(r"\1'", escaped(value)) if isinstance(value, str) else value
 
 
 class Table:
     """A CSV file, which is always written from its first row. It stays as it is until `start`."""
 
-    def __init__(self, path: str, job: str) -> None:
+    def __init__(self, stack: ExitStack, path: str, job: str, guard: Guard, ours: bool) -> None:
+        """The file closes with the `stack`."""
         self._job, self._boards = job, 0
-        with writing_to(path):
-            self._file = open(path, "a", encoding="utf-8", newline="")  # noqa: SIM115
-        self._regular, self._writer = os.path.isfile(path), csv.writer(self._file)
+        self._file = stack.enter_context(guard.opened(path, ours))
+        self._writer = csv.writer(codecs.getwriter("utf-8-sig")(self._file))  # Excel needs that signature
 
     def start(self, earlier: Iterable[Record]) -> None:
-        if self._regular:
-            self._file.truncate(0)
-        self._file.write("\ufeff")  # with which Excel reads the file as UTF-8
+        cut(self._file)
         self._writer.writerow((*_FIRST, *_COLUMNS[self._job], *_LAST))
         for record in earlier:
             self.write(row_of(record, self._job))
@@ -69,6 +71,3 @@ class Table:
     def write(self, row: list[Any]) -> None:
         self._boards += 1
         self._writer.writerow([self._boards, *row])
-
-    def close(self) -> None:
-        self._file.close()

@@ -1,6 +1,7 @@
-"""The subcommands. Each takes the options that concern it out of `choices`, and passes the rest on."""
+"""The subcommands. A `Run` takes the options for input and output, and passes the rest on to the job."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -8,11 +9,11 @@ import click
 from gridproof import regions
 from gridproof.batch import jobs
 from gridproof.batch.batch import Batch, Files
+from gridproof.batch.store import stored_options
 from gridproof.cli import options
 from gridproof.cli.output import Output, print_each, tell
+from gridproof.cli.resuming import resumed
 from gridproof.core.jobs.exporting import EXPORTS
-from gridproof.core.jobs.options import CountOptions, resolve_counting
-from gridproof.core.proving.options import resolve
 from gridproof.formats import Entry
 from gridproof.formats.boards import Positions, Regions
 from gridproof.formats.sources import Reader
@@ -21,8 +22,6 @@ from gridproof.minesweeper import exporting
 from gridproof.minesweeper.position import Position
 from gridproof.render.summaries import loss_of_total
 from gridproof.support.english import name_of
-from gridproof.support.files import check_free
-from gridproof.support.rectangles import Cell
 
 
 class Run:
@@ -34,20 +33,20 @@ class Run:
 
         self._inputs = choices.pop("inputs")
         self._kind = kind(**take(*options.READING))
-        self._files = Files(**take("output", "csv", "certificates", "picture", "view", "resume", "overwrite"))
+        places = take("output", "csv", "certificates", "picture", "view", "resume")
+        self._files = Files(**places, guard=options.guard(choices.pop("overwrite")))
         self._workers = options.chosen_workers(choices)
         self._output = Output(choices.pop("as_json"), self._files.view, quiet=bool(self._files.output))
+        if self._files.resume and (path := self._files.output) and (stored := stored_options(path)):
+            choices = resumed(path, stored, choices)
+        self._choices = choices
 
-    def __call__(self, job: jobs.Job, view: str, **how: Any) -> int:
-        """Run the job on each board, and return the exit status. `view` names a module of `views`."""
+    def __call__(self, make: Callable[..., jobs.Job], view: str, **more: Any) -> int:
+        """Run the job on each board, and return the exit status. `view` names a module of `terminal`."""
+        job = make(**self._choices, **more)
         batch = Batch(job, self._inputs, self._kind, self._files, self._workers)
+        how = {"reasons": job.options["reasons"]} if "reasons" in job.options else {}
         return self._output.write_all(batch, view, how)
-
-
-def counting_of(choices: dict[str, Any], estimate: bool = False, seed: int = 0) -> CountOptions:
-    return resolve_counting(
-        choices.pop("density"), choices.pop("fractions", False), choices.pop("memory_limit"), estimate, seed
-    )
 
 
 @click.command()
@@ -64,8 +63,8 @@ def counting_of(choices: dict[str, Any], estimate: bool = False, seed: int = 0) 
 @options.proving
 def prove(**choices: Any) -> int:
     """Prove which hidden cells are safe, which are mined, and which can go either way."""
-    certify, run = bool(choices["certificates"]), Run(choices)
-    return run(jobs.prove_job(resolve(**choices), certify), "verdicts")
+    certificate = bool(choices["certificates"])
+    return Run(choices)(jobs.prove_job, "verdicts", certificate=certificate)
 
 
 @click.command()
@@ -83,12 +82,9 @@ def prove(**choices: Any) -> int:
 @click.option("--advice", is_flag=True, help="Give the cells to open now also with --json.")
 @options.strategy
 @options.proving
-def analyze(reasons: bool, advice: bool, strategy: str, estimate: bool, seed: int, **choices: Any) -> int:
+def analyze(**choices: Any) -> int:
     """Prove what can be proved and say why, and give every other cell's exact chance of being a mine."""
-    run, counting = Run(choices), counting_of(choices, estimate, seed)
-    return run(
-        jobs.analyze_job(resolve(**choices), counting, reasons, advice, strategy), "odds", reasons=reasons
-    )
+    return Run(choices)(jobs.analyze_job, "odds")
 
 
 @click.command()
@@ -103,10 +99,9 @@ def analyze(reasons: bool, advice: bool, strategy: str, estimate: bool, seed: in
 @options.picture
 @options.counting
 @options.reasoning
-def explain(cell: Cell | None, **choices: Any) -> int:
+def explain(**choices: Any) -> int:
     """Say why each verdict holds, step by step, the easiest first."""
-    run, counting = Run(choices), counting_of(choices)
-    return run(jobs.explain_job(resolve(**choices), counting, cell), "explanation")
+    return Run(choices)(jobs.explain_job, "explanation")
 
 
 @click.command()
@@ -122,8 +117,8 @@ def explain(cell: Cell | None, **choices: Any) -> int:
 @options.output
 def verify(**choices: Any) -> int:
     """Check the certificates of these boards, without calling the prover."""
-    job = jobs.verify_job(choices["certificates"])
-    return Run(choices)(job, "verification")
+    folder = choices["certificates"]
+    return Run(choices)(jobs.verify_job, "verification", certificate=folder)
 
 
 @click.command()
@@ -137,9 +132,7 @@ def verify(**choices: Any) -> int:
 @options.reasoning
 def sample(**choices: Any) -> int:
     """Draw layouts of mines at random, each that fits being equally likely."""
-    run, rest = Run(choices), dict(choices)
-    counting_of(rest), resolve(rest["flags"], time_limit=rest["time_limit"])  # a wrong one is refused at once
-    return run(jobs.sample_job(dict(sorted(choices.items()))), "samples")
+    return Run(choices)(jobs.sample_job, "samples")
 
 
 @click.command()
@@ -154,11 +147,9 @@ def sample(**choices: Any) -> int:
     show_default=True,
     help="Connected components of a graph, or a compiled flood fill. The results are the same.",
 )
-def capture(method: str, **choices: Any) -> int:
+def capture(**choices: Any) -> int:
     """Flip every region of O that does not reach the border."""
-    run = Run(choices, Regions)
-    regions.solve([["O"]], method=method)  # so that the first board's time leaves out the imports
-    return run(jobs.capture_job(method), "capture")
+    return Run(choices, Regions)(jobs.capture_job, "capture")
 
 
 @click.command()
@@ -208,9 +199,12 @@ def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
 def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choices: Any) -> int:
     """Print a position's formula, with the cell of each variable in its comments."""
     reading = {name: choices.pop(name) for name in options.READING}
-    check_free(output, replace=overwrite)
+    writing = {}
+    if output:
+        (guard := options.guard(overwrite)).check(output)
+        writing["write"] = partial(guard.write, output)
     return print_each(
-        inputs, reading, lambda entry, board: exporting.export(board, **choices).text, output=output
+        inputs, reading, lambda _, board: exporting.export(board, **choices).text, False, **writing
     )
 
 

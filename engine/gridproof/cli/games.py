@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from gridproof.cli import options
-from gridproof.cli.output import progress, tell
+from gridproof.cli.output import tell
+from gridproof.cli.progress import progress
 from gridproof.formats.writers import dumps, json_line
 from gridproof.minesweeper.playing.terms import DIFFICULTIES, RULES, SECONDS, TRIES
 from gridproof.minesweeper.position import Position
 from gridproof.render.records import RECORD_VERSION
 from gridproof.support.english import counted
 from gridproof.support.errors import OptionError
-from gridproof.support.files import check_free
+from gridproof.support.files import Guard, cut
 from gridproof.support.json_text import encoded
 
 if TYPE_CHECKING:  # the player imports NumPy
@@ -49,6 +50,7 @@ _RULE_HELP = "The first click is safe (classic), or a zero (modern)."
 @click.option("--positions", metavar="FILE", help="Save the positions that needed a guess, as JSON Lines.")
 @click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
 @click.option("--json", "as_json", is_flag=True, help="Print only the score, as one JSON object.")
+@options.time_limit("For each position. If its proof takes longer, the command stops.")
 @options.workers
 def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bool, **choices: Any) -> int:
     """Play whole games unattended."""
@@ -57,12 +59,12 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
     from gridproof.minesweeper.playing.selfplay import Score, Series
 
     workers, games = options.chosen_workers(choices), choices.pop("games")
+    strategy, limit = choices["strategy"], choices["time_limit"]
     series = Series(
-        Size.parse(choices["board"]), choices["rule"], choices["seed"], choices["strategy"], bool(positions)
+        Size.parse(choices["board"]), choices["rule"], choices["seed"], strategy, bool(positions), limit
     )
     choices["board"] = str(series.size)
-    source = click.get_current_context().get_parameter_source
-    if layout and any(source(name) is not ParameterSource.DEFAULT for name in ("board", "rule", "games")):
+    if layout and any(map(options.given, ("board", "rule", "games"))):
         raise OptionError(
             "a --layout is one game on its own board, so it takes no --board, --rule or --games"
         )
@@ -71,11 +73,12 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
     except OSError as error:
         raise OptionError(f"cannot read {layout}: {error.strerror}") from None
     if layout:
-        choices = {"board": str(deal.size), "layout": layout, "strategy": choices["strategy"]}
+        choices = {"board": str(deal.size), "layout": layout, "strategy": strategy, "time_limit": limit}
     with ExitStack() as stack:
-        keep = _keeper(stack, positions, overwrite, choices)
+        keep = _keeper(stack, positions, options.guard(overwrite), choices)
         if layout or (games == 1 and not as_json):
-            score = Score.of([_one_game(deal, choices["strategy"], keep, show=not as_json)])
+            stack.enter_context(progress(lambda: 0, lambda: 1, "games"))
+            score = Score.of([_one_game(deal, strategy, limit, keep, show=not as_json)])
         else:
             score = Score.of(
                 _many_games(stack.enter_context(closing(series.play(games, workers))), games, keep)
@@ -99,9 +102,9 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
 @click.option("--puzzle", is_flag=True, help="Print a pencil puzzle, with one solution and no spare clue.")
 @click.option(
     "--time-limit",
-    type=float,
-    metavar="SECONDS",
-    help=f"For each board.  [default: {SECONDS} for a puzzle or a difficulty]",
+    type=options.seconds,
+    metavar="SECONDS|none",
+    help=f"For each board.  [default: {options.DEFAULT_SECONDS}, or {SECONDS} for a puzzle or a difficulty]",
 )
 @_seed
 @click.option("--first", type=options.parse_cell, metavar="ROW,COLUMN", help="The first click.")
@@ -114,7 +117,7 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
     "--tries", type=click.IntRange(1), default=TRIES, show_default=True, help="For each no-guess board."
 )
 @click.option(
-    "--boards", type=click.IntRange(1), default=1, metavar="N", help="From this many seeds; needs --json."
+    "--boards", type=click.IntRange(1), default=1, metavar="N", help="So many independent ones; needs --json."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board.")
 @click.option(
@@ -136,7 +139,6 @@ def generate(
     **choices: Any,
 ) -> int:
     """Print a new board with its mines, or a puzzle; or save positions from play, as training data."""
-    from gridproof.formats.deals import deal_record, deal_text
     from gridproof.minesweeper.playing import generating
 
     if boards > 1 and not (as_json or positions or output):
@@ -144,51 +146,63 @@ def generate(
     choices = {
         name: value for name, value in choices.items() if value is not None or name in ("first", "rule")
     }
+    usual = SECONDS if puzzle or "difficulty" in choices else options.DEFAULT_SECONDS
+    limit, seeds = choices.pop("time_limit", usual), islice(generating.seeds_from(seed), boards)
     if puzzle:
         if positions or output or any(map(choices.get, ("no_guess", "difficulty", "first", "rule"))):
             raise OptionError(
                 "a --puzzle has no first click and is not played, so it takes only --board and --seed"
             )
-        _print_puzzles(
-            choices["board"], range(seed, seed + boards), choices.get("time_limit", SECONDS), as_json
-        )
+        _print_each(partial(_puzzle, choices["board"], limit, as_json), seeds, boards)
         return 0
     if positions or output:
         if not (positions and output) or as_json or boards > 1:
             raise OptionError("--positions and --output go together, and without --boards or --json")
-        _save_positions(
-            lambda game: generating.generate(seed=f"{seed} {game}", **choices), positions, output, overwrite
-        )
+        deal_for = partial(generating.generate, time_limit=limit, **choices)
+        _save_positions(lambda game: deal_for(seed=f"{seed} {game}"), positions, limit, output, overwrite)
         return 0
-    for each in range(seed, seed + boards):
-        deal = generating.generate(seed=each, **choices)
-        labels = {"id": f"{deal.size} seed {each}", "options": choices | {"seed": each}, "status": "ok"}
-        print(
-            f"{encoded(deal_record(deal) | labels, spaced=True)}\n" if as_json else deal_text(deal),
-            end="",
-            flush=True,
-        )
+    _print_each(partial(_deal, choices | {"time_limit": limit}, as_json), seeds, boards)
     return 0
 
 
-def _print_puzzles(board: str, seeds: range, time_limit: float, as_json: bool) -> None:
+def _print_each(text_for: Callable[[int], str], seeds: Iterable[int], boards: int) -> None:
+    done = 0
+    with progress(lambda: done, lambda: boards, "boards"):
+        for seed in seeds:
+            print(text_for(seed), end="", flush=True)
+            done += 1
+
+
+def _deal(choices: dict[str, Any], as_json: bool, seed: int) -> str:
+    from gridproof.formats.deals import deal_record, deal_text
+    from gridproof.minesweeper.playing import generating
+
+    deal = generating.generate(seed=seed, **choices)
+    labels = {"id": f"{deal.size} seed {seed}", "options": choices | {"seed": seed}, "status": "ok"}
+    return f"{encoded(deal_record(deal) | labels, spaced=True)}\n" if as_json else deal_text(deal)
+
+
+def _puzzle(board: str, time_limit: float, as_json: bool, seed: int) -> str:
     from gridproof.minesweeper.playing.puzzles import generate_puzzle
 
-    for seed in seeds:
-        position = generate_puzzle(board, seed=seed, time_limit=time_limit)
-        labels = {"id": f"{board} puzzle {seed}", "options": {"board": board, "seed": seed}, "status": "ok"}
-        print(json_line(position, **labels) if as_json else dumps(position), end="", flush=True)
+    position = generate_puzzle(board, seed=seed, time_limit=time_limit)
+    labels = {"id": f"{board} puzzle {seed}", "options": {"board": board, "seed": seed}, "status": "ok"}
+    return json_line(position, **labels) if as_json else dumps(position)
 
 
-def _save_positions(deal_for: Callable[[int], "Deal"], wanted: int, folder: str, overwrite: bool) -> None:
+def _save_positions(
+    deal_for: Callable[[int], "Deal"], wanted: int, limit: float, folder: str, overwrite: bool
+) -> None:
     from gridproof.batch.array_files import ArrayFiles
     from gridproof.minesweeper.playing.training import positions_met
 
-    started, games = monotonic(), positions_met(deal_for, wanted)
+    started, games = monotonic(), positions_met(deal_for, wanted, limit)
     first = next(games)  # so that a wrong option replaces no file
     size = first[0].shape[1:]
     with ExitStack() as stack:
-        files = ArrayFiles(stack, folder, {"boards": ("int8", size), "layouts": ("bool", size)}, overwrite)
+        files = ArrayFiles(
+            stack, folder, {"boards": ("int8", size), "layouts": ("bool", size)}, Guard(overwrite)
+        )
         files.start(0)
         stack.enter_context(progress(lambda: files.boards, lambda: wanted, "positions"))
         for arrays in chain([first], games):
@@ -196,27 +210,26 @@ def _save_positions(deal_for: Callable[[int], "Deal"], wanted: int, folder: str,
     tell(f"{counted(wanted, 'position')} written to {folder} ({monotonic() - started:,.1f} s)")
 
 
-def _keeper(stack: ExitStack, path: str | None, overwrite: bool, meta: dict[str, Any]) -> _Keep:
+def _keeper(stack: ExitStack, path: str | None, guard: Guard, meta: dict[str, Any]) -> _Keep:
     if path is None:
         return lambda *_: None
-    check_free(path, replace=overwrite)
-    file = stack.enter_context(open(path, "w", encoding="ascii"))  # noqa: SIM115
+    cut(file := stack.enter_context(guard.opened(path)))
 
     def keep(game: int, positions: Iterable[Position]) -> None:
         for guess, position in enumerate(positions, start=1):
-            file.write(json_line(position, id=f"game {game}, guess {guess}", meta=meta))
+            file.write(json_line(position, id=f"game {game}, guess {guess}", meta=meta).encode())
 
     return keep
 
 
-def _one_game(deal: "Deal", strategy: str, keep: _Keep, show: bool) -> "Played":
+def _one_game(deal: "Deal", strategy: str, limit: float | None, keep: _Keep, show: bool) -> "Played":
     from gridproof.minesweeper.playing.commentary import play_through
     from gridproof.minesweeper.playing.selfplay import Played
     from gridproof.render.terminal import game
     from gridproof.render.terminal.screen import Screen
 
     started, guessed, screen = process_time(), [], Screen(None)
-    for number, turn in enumerate(play_through(deal, strategy=strategy), start=1):
+    for number, turn in enumerate(play_through(deal, strategy=strategy, time_limit=limit), start=1):
         guessed += [turn.before] * (turn.kind == "guess")
         if show:
             game.show(screen, deal, number, turn, len(guessed))

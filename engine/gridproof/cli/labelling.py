@@ -6,7 +6,10 @@ from typing import Any
 import click
 
 from gridproof.cli import options
-from gridproof.cli.output import progress, summed_up, tell
+from gridproof.cli.output import summed_up, tell
+from gridproof.cli.progress import progress
+from gridproof.cli.resuming import resumed
+from gridproof.support.errors import OptionError
 
 _MOST_NAMED = 5  # boards of each status
 
@@ -30,10 +33,11 @@ def _total_or_file(text: str) -> int | str:
     help="Write verdicts.npy, probabilities.npy and status.npy there.",
 )
 @click.option("--resume", is_flag=True, help="Go on with an --output that was cut short.")
-@click.option("--overwrite", is_flag=True, help="Replace the files of an earlier run.")
+@click.option("--overwrite", is_flag=True, help="Replace files that exist. An input is never replaced.")
 @click.option("--hidden", default=-1, show_default=True, metavar="N", help="The value of a hidden cell.")
 @click.option("--flag", default=-2, show_default=True, metavar="N", help="The value of a flag.")
-@click.option("--time-limit", default=10.0, show_default=True, metavar="SECONDS", help="For each hard board.")
+@options.flags
+@options.time_limit("For each hard board.", 10)
 @click.option("--threads", type=int, metavar="N", help="[default: one for each core, or one in each worker]")
 @options.workers
 def label(
@@ -43,15 +47,20 @@ def label(
 
     BOARDS is a .npy or .npz file of integers, shaped boards x rows x columns.
     """
-    from gridproof.batch.labels import Boards, LabelBatch  # they import NumPy
+    from gridproof.batch.labels import Boards, LabelBatch, Run  # they import NumPy
     from gridproof.minesweeper.labelling import Labelling, Status
 
     started, workers = monotonic(), options.chosen_workers(choices)
-    batch = LabelBatch(Boards(source, mines), Labelling(**choices), output, workers)
+    if resume and overwrite:
+        raise OptionError("--resume cannot go with --overwrite")
+    threads = choices.pop("threads")
+    if earlier := Run.stored(output) if resume else None:
+        choices = resumed(output, earlier.options, choices)
+    batch = LabelBatch(Boards(source, mines), Labelling(threads=threads, **choices), output, workers)
     if batch.boards.totals is None:
         tell("note: without --mines, the undecided cells get no probabilities")
     with progress(lambda: batch.done, lambda: batch.boards.shape[0], "boards"):
-        statuses = batch.run(resume, overwrite)
+        statuses = batch.run(earlier, options.guard(overwrite))
     tally = {}
     for status in Status:
         indices = (statuses == status).nonzero()[0]

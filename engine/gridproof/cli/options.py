@@ -1,21 +1,40 @@
 """Groups of options that several subcommands share."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import chain
+from math import inf
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from gridproof.core.jobs.options import DEFAULT_MEGABYTES
 from gridproof.core.proving import options as known
 from gridproof.core.proving.solvers import SOLVERS
 from gridproof.formats import FORMATS, REGION_FORMATS
 from gridproof.render.window import Window
+from gridproof.support.files import Guard, Place
 from gridproof.support.rectangles import Cell
 from gridproof.support.workers.runner import Workers
 from gridproof_encodings import ENCODINGS
+from gridproof_encodings.plugins import file_of
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+DEFAULT_SECONDS = 60
+_NAMING_INPUTS = (
+    "inputs",
+    "source",
+    "mines",
+    "layout",
+    "strategy",
+    "encoding",
+    "clue_encoding",
+    "total_encoding",
+)
 
 
 def group(*decorators: _Decorator) -> _Decorator:
@@ -67,6 +86,51 @@ def parse_cell(text: str) -> Cell:
     if match := re.fullmatch(r"\(?\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)?", text.strip()):
         return int(match[1]), int(match[2])
     raise ValueError(f"{text!r} is not a row and a column, counted from 0, like 3,14")
+
+
+def seconds(text: str | float) -> float:
+    """
+    >>> seconds("2.5"), seconds("none")
+    (2.5, inf)
+    """
+    with suppress(ValueError):
+        if (limit := inf if str(text).lower() == "none" else float(text)) > 0:
+            return limit
+    raise ValueError(f"a time limit is a positive number of seconds, or none; not {text!r}")
+
+
+def time_limit(help: str, default: float = DEFAULT_SECONDS, name: str = "time_limit") -> _Decorator:
+    return click.option(
+        "--time-limit",
+        name,
+        type=seconds,
+        default=str(default),
+        callback=lambda _, __, limit: None if limit == inf else limit,
+        metavar="SECONDS|none",
+        help=f"{help}  [default: {default:g}]",
+    )
+
+
+def _off(name: str, help: str) -> _Decorator:
+    """Not by `flag_value=False`, which click 8.3.1 inverts."""
+    return click.option(
+        f"--no-{name}", name, is_flag=True, callback=lambda _, __, given: not given, help=help
+    )
+
+
+def given(name: str) -> bool:
+    """Whether the user gave the option of the running command."""
+    return click.get_current_context().get_parameter_source(name) not in (None, ParameterSource.DEFAULT)
+
+
+def guard(overwrite: bool, *inputs: Place) -> Guard:
+    """For the running command. It protects each file that an option names to be read, and those `inputs`."""
+    chosen = click.get_current_context().params
+    values = (
+        value if isinstance(value := chosen.get(name), list | tuple) else [value] for name in _NAMING_INPUTS
+    )
+    named = [str(each) for each in chain(inputs, *values) if isinstance(each, str | os.PathLike)]
+    return Guard(overwrite, [*named, *filter(None, map(file_of, named))])
 
 
 region_input = _input(REGION_FORMATS)
@@ -130,8 +194,10 @@ output = group(
     click.option(
         "--output", metavar="FILE", help="Write the JSON objects to this file, and print no boards."
     ),
-    click.option("--resume", is_flag=True, help="Go on with an --output that was cut short."),
-    click.option("--overwrite", is_flag=True, help="Replace the files of an earlier run."),
+    click.option(
+        "--resume", is_flag=True, help="Go on with an --output that was cut short, with its options."
+    ),
+    click.option("--overwrite", is_flag=True, help="Replace files that exist. An input is never replaced."),
     workers,
 )
 
@@ -148,13 +214,7 @@ picture = click.option(
 flags = _choice("--flags", known.FLAG_MODES, "Take flags as hidden cells, and test them; or as mines.")
 
 reasoning = group(
-    flags,
-    click.option(
-        "--time-limit",
-        type=float,
-        metavar="SECONDS",
-        help="For each board. When it runs out, what is proved stands and the rest is unresolved.",
-    ),
+    flags, time_limit("For each board. When it runs out, what is proved stands and the rest is unresolved.")
 )
 
 counting = group(
@@ -205,20 +265,6 @@ proving = group(
     ),
     encodings,
     _choice("--count", known.COUNT_MODES, "Apply the total to each component, or as one constraint."),
-    click.option(
-        "--no-presolve",
-        "presolve",
-        is_flag=True,
-        flag_value=False,
-        default=True,
-        help="Skip the one-clue and two-clue rules, leaving everything to the solver.",
-    ),
-    click.option(
-        "--no-counter",
-        "counter",
-        is_flag=True,
-        flag_value=False,
-        default=True,
-        help="Leave out the counter and the methods for wide boards; ask the solver.",
-    ),
+    _off("presolve", "Skip the one-clue and two-clue rules, leaving everything to the solver."),
+    _off("counter", "Leave out the counter and the methods for wide boards; ask the solver."),
 )

@@ -3,14 +3,14 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from importlib import import_module
 from itertools import chain, islice
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from gridproof.batch.batch import Answer, Batch
+from gridproof.cli.progress import progress
 from gridproof.formats import Entry
 from gridproof.formats.boards import Positions
 from gridproof.formats.sources import unread
@@ -18,9 +18,12 @@ from gridproof.minesweeper.position import Position
 from gridproof.render import summaries
 from gridproof.render.outcome import Outcome
 from gridproof.render.window import Window
+from gridproof.support.deadlines import interruption
 from gridproof.support.english import counted, escaped, name_of
 from gridproof.support.errors import BoardError, OptionError
 from gridproof_encodings import FormulaTooLarge
+
+_WORTH_SHOWING = 1  # seconds. A board that Ctrl-C stops after longer is drawn, even if others are not.
 
 
 class Output:
@@ -33,7 +36,13 @@ class Output:
     def write_all(self, batch: Batch, view: str, how: dict[str, Any]) -> int:
         """Run the batch, sum it up, and return the exit status."""
         started = monotonic()
-        with self._progress(batch), closing(batch.answers(self._as_json, self._draw)) as answers:
+        with (
+            interruption.heeded(),
+            progress(
+                lambda: sum(list(batch.statuses.values())), batch.count_boards, "boards", _stalled(batch)
+            ),
+            closing(batch.answers(self._as_json, self._draw)) as answers,
+        ):
             for answer in answers:
                 self._write(answer, view, how)
         boards = batch.statuses.total()
@@ -43,22 +52,19 @@ class Output:
                 tell(f"Grades: {summaries.grades(counts)}")
         return int(boards != batch.statuses["ok"])
 
-    def _progress(self, batch: Batch) -> AbstractContextManager[None]:
-        if sys.stdout.isatty() and (self._as_json or self._draw):
-            return nullcontext()  # results that scroll by are their own progress
-        return progress(lambda: sum(list(batch.statuses.values())), batch.count_boards, "boards")
-
     def _write(self, answer: Answer, view: str, how: dict[str, Any]) -> None:
         for note in answer.notes:
             tell(f"{name_of(answer.id)}: note: {note}")
         if self._as_json:
             print(answer.line, flush=True)
-        elif self._draw and (outcome := answer.outcome):
+        elif (outcome := answer.outcome) and (
+            self._draw or (answer.cut_off and outcome.seconds > _WORTH_SHOWING)
+        ):
             if outcome.result or outcome.conflict or outcome.entry.doubtful is not None:
                 self._show(printable(name_of(answer.id)), outcome, view, how)
-            if answer.certificate and answer.certificate.files:
+            if answer.certificate and answer.certificate.files and not answer.cut_off:
                 print(f"The certificate's files start with {answer.certificate.name}.")
-        if answer.message is not None:
+        if answer.message is not None and (not answer.cut_off or self._as_json or self._draw):
             tell(f"{name_of(answer.id)}: {answer.status}: {answer.message}")
 
     def _show(self, name: str, outcome: Outcome[Any, Any], view: str, how: dict[str, Any]) -> None:
@@ -79,15 +85,10 @@ class Output:
         reading.show_doubt(screen, outcome.entry)
 
 
-def progress(
-    done: Callable[[], int], total: Callable[[], int | None], unit: str
-) -> AbstractContextManager[None]:
-    """A bar on standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
-        return nullcontext()
-    from gridproof.cli.progress import progress_bar  # rich is slow to import
-
-    return progress_bar(done, total, unit)
+def _stalled(batch: Batch) -> Callable[[float], str]:
+    limit = f" of {batch.time_limit:g}" if batch.time_limit else ""
+    hint = "; Ctrl-C shows what is proved" if batch.winds_down else ""
+    return lambda seconds: f"this one: {seconds:.0f} s{limit}{hint}"
 
 
 def summed_up(statuses: Mapping[str, int], seconds: float, resumed: int) -> str:
@@ -105,7 +106,7 @@ def print_each(
     reading: dict[str, Any],
     text_of: Callable[[Entry[Position], Position], str],
     several: bool = False,
-    output: str | None = None,
+    write: Callable[[str], object] = lambda text: print(text, end="", flush=True),
 ) -> int:
     """Print a text for the one position or for `several`, and return the exit status."""
     kind = Positions(**reading)
@@ -125,10 +126,7 @@ def print_each(
             tell(f"{name_of(entry.id)}: error: {error}")
             status = 1
             continue
-        if output:
-            Path(output).write_text(text, encoding="utf-8")
-        else:
-            print(text, end="", flush=True)
+        write(text)
     return status
 
 

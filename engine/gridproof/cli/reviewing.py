@@ -6,8 +6,7 @@ import click
 
 from gridproof.batch import jobs
 from gridproof.cli import options
-from gridproof.cli.commands import Run, counting_of
-from gridproof.core.proving.options import resolve
+from gridproof.cli.commands import Run
 from gridproof.formats.moves import Moves
 from gridproof.support.rectangles import Cell
 
@@ -25,22 +24,21 @@ from gridproof.support.rectangles import Cell
 @options.csv
 @options.counting
 @options.reasoning
-def grade(move: Cell | None, reasons: bool, **choices: Any) -> int:
+def grade(move: Cell | None, **choices: Any) -> int:
     """Say whether opening a cell was proved safe, a guess, a needless guess, or a proved mine."""
-    run, counting = Run(choices, lambda **reading: Moves(move, **reading)), counting_of(choices)
-    return run(jobs.grade_job(resolve(**choices), counting, reasons), "grade", reasons=reasons)
+    return Run(choices, lambda **reading: Moves(move, **reading))(jobs.grade_job, "grade")
 
 
 @click.command()
 @click.argument("inputs", metavar="REPLAY...", nargs=-1, required=True)
 @options.output
 @options.csv
-@click.option("--time-limit", type=float, metavar="SECONDS", help="For each move.")
-def review(time_limit: float | None, **choices: Any) -> int:
+@options.time_limit("For each move.", name="time_limit_a_move")
+def review(**choices: Any) -> int:
     """Grade every move of recorded games: AVF, EVF, MVF, RMV, RAWVF, or saved by gridproof."""
     from gridproof.formats.replays.reading import replays  # it imports NumPy
 
-    return Run(choices, lambda: replays)(jobs.review_job(resolve(time_limit=time_limit)), "review")
+    return Run(choices, lambda: replays)(jobs.review_job, "review")
 
 
 REVIEW_COMMANDS = [grade, review]

@@ -11,6 +11,7 @@ from gridproof.formats.own import POSITION_FORMAT, POSITION_VERSION
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError, OptionError, check_choice
+from gridproof.support.files import Guard, is_own
 from gridproof.support.json_text import encoded
 from gridproof.support.rectangles import cell_name
 from gridproof.support.rectangles_kernel import cells_marked
@@ -78,9 +79,15 @@ def dumps(position: Position, format: str = "text") -> str:
     return WRITERS[format](position)
 
 
-def save(position: Position, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Write the position to a file in the format of its suffix (.txt, .mine or .json) if none is named."""
+def save(
+    position: Position, path: str | os.PathLike[str], format: str | None = None, *, overwrite: bool = False
+) -> None:
+    """Write the position to a file in the format of its suffix (.txt, .mine or .json) if none is named.
+
+    It replaces a saved position, but any other file only with `overwrite`.
+    """
     path = Path(path)
     if format is None and path.suffix.lower() not in _SUFFIXES:
         raise OptionError(f"{path.name} ends in none of {', '.join(_SUFFIXES)}, so give {argument('format')}")
-    path.write_text(dumps(position, format or _SUFFIXES[path.suffix.lower()]), encoding="ascii")
+    text = dumps(position, format or _SUFFIXES[path.suffix.lower()])
+    Guard(overwrite).write(path, text, ours=is_own(path, "position"))

@@ -55,6 +55,7 @@ def prove_fields(outcome: Outcome[Position, Verdicts], flags: str, certified: bo
     if certified:
         record["certificate"] = certificate.name if certificate and certificate.files else None
         record["uncertified"] = certificate and certificate.uncertified
+        record["fingerprint"] = certificate.fingerprint if certificate and certificate.files else None
     return record
 
 
@@ -154,7 +155,8 @@ def verify_fields(outcome: Outcome[Position, "Verification"]) -> Record:
     result = outcome.result if outcome.result and outcome.result.verified else None
     record = _position_fields(outcome) | {"verified": bool(result)}
     record |= {name: result and sorted(getattr(result, name)) for name in ("safe", "mined", "uncertified")}
-    return record | {"trusted_flags": result and result.trusted_flags}
+    record["trusted_flags"] = result and result.trusted_flags
+    return record | {"fingerprint": outcome.result and outcome.result.fingerprint}
 
 
 def capture_fields(outcome: Outcome[list[list[str]], Capture]) -> Record:

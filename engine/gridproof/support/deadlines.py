@@ -1,5 +1,6 @@
 """Time limits, and the ways in which work can end without an answer."""
 
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -25,6 +26,8 @@ class Stop(StrEnum):
     """A fixed number of tries, or of a solver's conflicts, was used up."""
     FAULT = "fault"
     """A solver or a worker failed, or its answer did not pass a check."""
+    INTERRUPT = "interrupt"
+    """The user of a command pressed Ctrl-C."""
 
 
 class Unfinished(Exception):
@@ -56,31 +59,67 @@ def out_of_memory() -> Unfinished:
     return Unfinished("memory ran out", Stop.MEMORY)
 
 
+class _Interruption:
+    """Ctrl-C in a command ends every deadline, so that the work stops in good order with what it has."""
+
+    def __init__(self) -> None:
+        self.happened = False
+        self.pass_on: Callable[[], object] | None = None
+        """Set while work is under way that heeds deadlines. It tells other processes, if they do the work."""
+
+    @contextmanager
+    def heeded(self) -> Iterator[None]:
+        """For the main thread. Outside such work, and the second time, Ctrl-C raises as usual."""
+
+        def handle(*_: object) -> None:
+            if self.happened or not self.pass_on:
+                raise KeyboardInterrupt
+            self.happened = True
+            self.pass_on()
+
+        if (
+            signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+        ):  # it is ignored, or is another's
+            yield
+            return
+        signal.signal(signal.SIGINT, handle)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            self.happened = False
+
+
+interruption = _Interruption()
+
+
 class Deadline:
     """A time limit that starts now, or none."""
 
     def __init__(self, seconds: float | None) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._end = inf if seconds is None else monotonic() + seconds
 
     def part(self, share: float) -> "Deadline":
         """A deadline after this share of the time that is left."""
-        if self._seconds is None:
+        if self.seconds is None:
             return self
         earlier = copy(self)
         earlier._end -= (1 - share) * self.seconds_left()
         return earlier
 
     def seconds_left(self) -> float:
-        return max(0, self._end - monotonic())
+        return 0 if interruption.happened else max(0, self._end - monotonic())
 
     def passed(self) -> bool:
-        return monotonic() > self._end
+        return monotonic() > self._end or interruption.happened
 
     def check(self) -> None:
         """Raise `Unfinished` if the limit has passed."""
+        if interruption.happened:
+            raise Unfinished("Ctrl-C stopped the work", Stop.INTERRUPT)
         if monotonic() > self._end:
-            raise Unfinished(f"the time limit of {self._seconds:g} s ran out", Stop.TIME)
+            raise Unfinished(f"the time limit of {self.seconds:g} s ran out", Stop.TIME)
 
 
 class Allowance:

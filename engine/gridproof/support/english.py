@@ -102,6 +102,8 @@ def name_of(identifier: object) -> str:
 
 def escaped(text: str) -> str:
     """Users' text, with what cannot be printed spelled out."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

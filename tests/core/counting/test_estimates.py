@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import brute_force
+import gridproof
 import systems
 from gridproof import Position, analyze, probabilities
 from gridproof.core.jobs import estimating
@@ -103,3 +104,21 @@ def test_wherever_time_runs_out_there_is_an_honest_estimate(monkeypatch):
         kinds.add(analysis.verdicts.status)
         allowed += 1 + allowed // 4
     assert kinds == {"partial", "ok"}
+
+
+@pytest.mark.parametrize(("box", "mines", "loose_ends"), [(2, 1, False), (3, 3, False), (2, 1, True)])
+def test_a_ring_that_no_window_can_turn_gets_wide_margins(monkeypatch, box, mines, loose_ends):
+    monkeypatch.setattr("gridproof.core.jobs.estimating._WORK", 12_000)
+    sites = range(size := 200)
+    cells = [(site, index) for site in sites for index in range(box)]
+    clues = [
+        gridproof.exactly(mines, [cells[at % len(cells)] for at in range(box * site, box * (site + 2))])
+        for site in sites
+    ]
+    if loose_ends:
+        cells += sites
+        clues += [gridproof.at_most(1, [(site, 0), site, (site + 1) % size]) for site in sites]
+    exact = gridproof.probabilities(system := gridproof.System(cells, clues)).chances
+    odds = gridproof.probabilities(system, estimate=True)
+    assert max(abs(odds.chances[cell] - exact[cell]) for cell in cells) > 0.05
+    assert all(max(abs(odds.chances[cell] - exact[cell]), 0.0009) <= odds.margins[cell] for cell in cells)

@@ -1,5 +1,6 @@
 """The walk, the windows and the linear bound, against brute force and against the plain solver."""
 
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from unittest.mock import patch
 
@@ -166,3 +167,21 @@ def test_a_total_out_of_reach_is_refuted_by_a_linear_bound_before_any_extreme_is
     monkeypatch.setattr("gridproof.core.proving.total.THOROUGH", None)
     with pytest.raises(Inconsistent):
         prove(Position(puzzle.rows, round(share * len(puzzle.layout))))
+
+
+def test_highs_neither_needs_nor_changes_the_threads_of_the_user():
+    import highspy
+
+    def users_run():
+        highs = highspy.Highs()
+        highs.silent()
+        highs.setOptionValue("threads", 2)
+        highs.addCols(1, [1], [0], [1], 0, [], [], [])
+        return highs.run()
+
+    def both():
+        part = Part([0, 0], [([1, 2], 2, 2), ([1, 2], 1, 1)])
+        return [(Relaxation(part, [0, 0], Deadline(None)).ask(None), users_run()) for _ in range(2)]
+
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(both).result() == [((None, None), highspy.HighsStatus.kOk)] * 2

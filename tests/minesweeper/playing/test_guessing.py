@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from test_optimal_play import plain_best, shown
@@ -27,7 +28,7 @@ from gridproof.minesweeper.playing.scout import Scout
 from gridproof.minesweeper.playing.selfplay import Series
 from gridproof.support.rectangles import with_marks
 
-NO_SEARCH = replace(STRATEGIES["default"], search_layouts=0, small_board_layouts=0)
+NO_SEARCH = replace(STRATEGIES["default"], search=0)
 
 
 def counted(position):
@@ -54,9 +55,10 @@ def test_the_look_ahead_counts_as_brute_force_does_and_passes_over_only_dead_cel
     assert looked_at > 500
 
 
+@patch.multiple("gridproof.minesweeper.playing.lookahead", _NEAR=0, _FAR=0, _SECOND=0)
 def assert_look_ahead(position):
     scout, sheet, log_layouts = counted(position)
-    rows, strategy = position.rows, Strategy(depth=1, near=0, far=0, second=0)
+    rows, strategy = position.rows, Strategy(depth=1)
     hidden, layouts = brute_force.layouts(rows, position.mines)
     size = len(rows), len(rows[0])
 
@@ -67,7 +69,7 @@ def assert_look_ahead(position):
                 split.setdefault(shown(layout, cell, size), []).append(layout)
         return list(split.values())
 
-    cells = candidates(scout, strategy)
+    cells = candidates(scout)
     for cell in set(hidden) - {sheet.cell(each.at) for each in cells}:
         touches_clue = any(rows[r][c].isdigit() for r, c in brute_force.neighbours(*cell, *size))
         assert len(parts(cell, layouts)) == 1 or not touches_clue

@@ -11,6 +11,7 @@ the weights are rounded, and the argument is made in integers.
 
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 from math import isfinite
 
@@ -53,7 +54,7 @@ class Relaxation:
     def __init__(self, part: Part, near: list[int], deadline: Deadline) -> None:
         import highspy
 
-        self._statuses = highspy.HighsModelStatus
+        self._library = highspy
         self._part, self._deadline, self._highs = part, deadline, highspy.Highs()
         self._highs.silent()
         self._highs.setOptionValue("presolve", "off")  # which would hide why there is no solution
@@ -75,14 +76,26 @@ class Relaxation:
         )
         if literal:
             highs.changeColBounds(abs(literal) - 1, literal > 0, literal > 0)
-        highs.run()
-        status, layout, ray = highs.getModelStatus(), None, []
-        if status == self._statuses.kOptimal:
-            layout = bytes(value > 0.5 for value in highs.getSolution().col_value)
-        elif status == self._statuses.kInfeasible:
-            ray = highs.getDualRay()[2].tolist()
+        # HiGHS fixes its number of threads once for each calling thread, which the user's own code may share.
+        with ThreadPoolExecutor(1) as thread:
+            layout, ray = thread.submit(self._solved).result()
         if literal:
             highs.changeColBounds(abs(literal) - 1, 0, 1)
         if not (largest := max(map(abs, ray), default=0)) or not all(map(isfinite, ray)):
             return layout, []
         return None, refuted_by_weights(self._part, [round(-each / largest * _SCALE) for each in ray])
+
+    def _solved(self) -> tuple[Layout | None, list[float]]:
+        """A rounded solution, or a ray that shows that there is none. Neither, if HiGHS fails."""
+        highs, statuses, failed = (
+            self._highs,
+            self._library.HighsModelStatus,
+            self._library.HighsStatus.kError,
+        )
+        status = None if highs.run() == failed else highs.getModelStatus()
+        if status == statuses.kOptimal:
+            return bytes(value > 0.5 for value in highs.getSolution().col_value), []
+        if status == statuses.kInfeasible:
+            outcome, found, ray = highs.getDualRay()
+            return None, ray.tolist() if found and outcome != failed else []
+        return None, []

@@ -52,7 +52,7 @@ def resolve(
     check_choice("flags", flags, FLAG_MODES)
     check_choice("backend", backend, BACKENDS)
     check_choice("count", count, COUNT_MODES)
-    if time_limit is not None and not 0 < time_limit < float("inf"):
+    if time_limit is not None and not time_limit > 0:
         raise OptionError(f"{argument('time_limit')} must be a positive number of seconds, not {time_limit}")
     clue_encoding, total_encoding = clue_encoding or encoding, total_encoding or encoding
     if backend == "sat":
@@ -77,7 +77,7 @@ def resolve(
         count,
         bool(presolve),
         counter,
-        time_limit,
+        None if time_limit == float("inf") else time_limit,
         order,
     )
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from gridproof.minesweeper.board import Board
 from gridproof.minesweeper.playing.deals import Deal
-from gridproof.minesweeper.playing.replays import Action, Moment, Replay, check_moments, opened_by
+from gridproof.minesweeper.playing.replays import Action, Moment, Replay, check_moves, opened_by
 from gridproof.support.errors import BoardError
 from gridproof.support.workers.pools import WorkerLost
 from gridproof.support.workers.processes import Worker, unpacked
@@ -84,7 +84,7 @@ def _read(content: bytes, kind: str) -> tuple[Replay, int]:
             action: Action = "chord" if board[cell].isdigit() else "click"
             if cells := opened_by(board, action, cell):
                 moments.append(Moment(action, cell, cells, board.rows()))
-                check_moments(deal, len(moments))
+                check_moves(deal.height * deal.width, len(moments))
                 after, last = 0, event
     if last is None:
         return Replay(deal, (), None), after

@@ -1,15 +1,15 @@
 """A game in gridproof's own form: a JSON object with the mines and the moves."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from gridproof.formats.deals import deal_of_rows, layout_rows
 from gridproof.minesweeper.playing.game import Game
-from gridproof.minesweeper.playing.replays import Action, Replay, replayed
+from gridproof.minesweeper.playing.replays import Action, Replay, check_moves, replayed
 from gridproof.support.errors import BoardError
+from gridproof.support.files import Guard, is_own
 from gridproof.support.json_text import encoded
 from gridproof.support.rectangles import checked_cell
 
@@ -30,9 +30,9 @@ def game_text(game: Game) -> str:
     return encoded(record, spaced=True) + "\n"
 
 
-def save_game(game: Game, path: str | os.PathLike[str]) -> None:
-    """Write a game with its mines and its moves, for `review`."""
-    Path(path).write_text(game_text(game), encoding="ascii")
+def save_game(game: Game, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    """Write a game for `review`. It replaces a saved game, but any other file only with `overwrite`."""
+    Guard(overwrite).write(path, game_text(game), ours=is_own(path, "game"))
 
 
 def read(text: str) -> Replay:
@@ -47,6 +47,7 @@ def read(text: str) -> Replay:
         saved = msgspec.convert(record, _Saved)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BoardError(f"the saved game cannot be read: {error}") from None
+    check_moves(sum(map(len, saved.layout)), len(saved.moves))
     deal = deal_of_rows(saved.layout)
     return replayed(
         deal, [(action, checked_cell(cell, deal.height, deal.width)) for action, *cell in saved.moves]

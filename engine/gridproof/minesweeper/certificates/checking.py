@@ -1,11 +1,21 @@
 """Checking a certificate against a board. No solver is called."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from gridproof.minesweeper.certificates.claims import CLAIMS, FORMULA, LAYOUT, PROOF, Claims, Rejected, stem
+from gridproof.minesweeper.certificates.claims import (
+    CLAIMS,
+    FORMULA,
+    LAYOUT,
+    PROOF,
+    SUFFIXES,
+    Claims,
+    Rejected,
+    fingerprint,
+    stem,
+)
 from gridproof.minesweeper.certificates.formula import Board, Cnf
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.support.deadlines import Stop
@@ -26,6 +36,8 @@ class Verification:
     mined: frozenset[Cell] = frozenset()
     uncertified: frozenset[Cell] = frozenset()
     trusted_flags: int = 0
+    fingerprint: str | None = None
+    """Of the files, as they were before they were checked."""
 
     @property
     def stop(self) -> Stop | None:
@@ -39,8 +51,19 @@ class Verification:
 
 def verify(position: Position, folder: str | os.PathLike[str]) -> Verification:
     """Check the position's certificate in the folder: the proof with dratify, against a rebuilt formula."""
+    before = stored_fingerprint(check_position(position), folder)
+    return replace(_verified(position, Path(folder) / stem(position)), fingerprint=before)
+
+
+def stored_fingerprint(position: Position, folder: str | os.PathLike[str]) -> str:
+    """A file that is missing counts as empty."""
+    paths = (Path(folder, stem(position) + suffix) for suffix in SUFFIXES)
+    return fingerprint(path.read_bytes() if path.is_file() else b"" for path in paths)
+
+
+def _verified(position: Position, base: Path) -> Verification:
     try:
-        claims = _check(position, Path(folder) / stem(check_position(position)))
+        claims = _check(position, base)
     except Rejected as reason:
         return Verification(position, "error", f"certificate rejected: {reason}")
     flags = "".join(position.rows).count("F") if claims.flags == "trust" else 0

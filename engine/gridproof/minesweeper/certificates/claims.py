@@ -1,5 +1,6 @@
 """What a certificate claims, and the names and forms of its files."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ from gridproof.support.json_text import encoded
 from gridproof.support.rectangles import Cell
 
 CERTIFICATE_VERSION = 1
-CLAIMS, FORMULA, PROOF, LAYOUT = ".claims.json", ".cnf", ".drat", ".layout"
+SUFFIXES = CLAIMS, FORMULA, PROOF, LAYOUT = ".claims.json", ".cnf", ".drat", ".layout"
 _FORMAT = "gridproof certificate"
 
 
@@ -66,3 +67,8 @@ class Claims(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def stem(position: Position) -> str:
     """The name of a board's files. It comes from the board alone, so that no id can steer it."""
     return sha256(f"{' '.join(position.rows)} {position.mines}".encode()).hexdigest()[:20]
+
+
+def fingerprint(files: Iterable[bytes]) -> str:
+    """Stands for the content of a certificate's files, in the order of `SUFFIXES`."""
+    return sha256(b"".join(sha256(each).digest() for each in files)).hexdigest()[:20]

@@ -15,13 +15,23 @@ from gridproof.core.explaining.knowledge import Knowledge
 from gridproof.core.jobs.witnesses import find_layout
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.solvers import drat_proof
-from gridproof.minesweeper.certificates.claims import CLAIMS, FORMULA, LAYOUT, PROOF, Claims, stem
+from gridproof.minesweeper.certificates.claims import (
+    CLAIMS,
+    FORMULA,
+    LAYOUT,
+    PROOF,
+    SUFFIXES,
+    Claims,
+    fingerprint,
+    stem,
+)
 from gridproof.minesweeper.certificates.formula import Board, Cnf, TooLarge
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.minesweeper.verdicts import Verdicts, prove_with
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.english import uncovered
 from gridproof.support.errors import Inconsistent
+from gridproof.support.files import Guard
 from gridproof.support.rectangles import Cell
 
 MOST_CONFLICTS = 100_000
@@ -39,16 +49,15 @@ class Certificate:
     """Why it does not cover everything, if it does not. There may then be no files."""
     stop: Stop | None = None
 
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.files.get(self.name + suffix, "").encode() for suffix in SUFFIXES)
+
     def write(self, folder: str | os.PathLike[str]) -> None:
         """Write the files, replacing an earlier certificate of the same board. Each appears whole."""
         os.makedirs(folder, exist_ok=True)
         for name, text in self.files.items():
-            draft = Path(folder, f".{name}.{os.getpid()}")
-            try:
-                draft.write_text(text, encoding="ascii")
-                draft.replace(Path(folder, name))
-            finally:
-                draft.unlink(missing_ok=True)
+            Guard().write(Path(folder, name), text, ours=True)  # only this board has that name
 
 
 def certify(position: Position, **options: Any) -> Certificate:
@@ -77,7 +86,7 @@ def _certificate(
         sheet = verdicts._marking()
         files[LAYOUT] = _drawn(set(map(sheet.cell, find_layout(sheet, deadline))), position)
     plain = Claims(
-        position.rows, position.mines, "check" if options.flags == "check" else "trust", verdicts is not None
+        position.rows, position.mines, "trust" if options.flags == "trust" else "check", verdicts is not None
     )
     board = Board(plain)
     for claims in _candidates(plain, verdicts, options, deadline):

@@ -28,13 +28,15 @@ class Turn:
     result: Literal["won", "lost"] | None = None
 
 
-def play_through(deal: Deal, *, strategy: Player | str = "default") -> Iterator[Turn]:
+def play_through(
+    deal: Deal, *, strategy: Player | str = "default", time_limit: float | None = None
+) -> Iterator[Turn]:
     """Play the deal. Without a `start`, the first click is its first safe cell in reading order.
 
     >>> [(turn.kind, turn.result) for turn in play_through(Deal(1, 4, frozenset({(0, 1)})))]
     [('opening', None), ('proof', 'won')]
     """
-    player, table = player_for(strategy), table_for(deal)
+    player, table = player_for(strategy), table_for(deal, time_limit)
     cells = ((row, column) for row in range(deal.height) for column in range(deal.width))
     cell = deal.start or next(each for each in cells if each not in deal.mines)
     kind: Literal["opening", "guess"] = "opening"
@@ -44,7 +46,7 @@ def play_through(deal: Deal, *, strategy: Player | str = "default") -> Iterator[
         yield (turn := _turn(table, kind, (cell,), text, before))
         while not turn.result and (safe := table.proved_safe()):
             if deal.height * deal.width <= _MOST_TOLD:
-                steps = explain(turn.after, safe[0]).steps
+                steps = explain(turn.after, safe[0], time_limit=time_limit).steps
                 text = " ".join(step.text for step in steps[-_MOST_STEPS:])
                 if len(safe) > 1:
                     text += f" Also proved safe: {listed(safe[1:])}."

@@ -4,6 +4,7 @@ A board is played by proof. Where that stalls, a mine from each group of undecid
 play starts over. So no-guess boards are not uniform among all such boards: they are near a uniform deal.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from random import Random
@@ -74,6 +75,14 @@ def generate(
     raise Unfinished(f"{tries:,} tries found no {wanted} board that needs no guess; {remedy}", Stop.EFFORT)
 
 
+def seeds_from(seed: int) -> Iterator[int]:
+    """The seed, and then as many more as are wanted. They are unrelated to those that another seed gives."""
+    yield seed
+    random = Random(f"seeds {seed}")
+    while True:
+        yield random.getrandbits(52)  # which JSON holds exactly
+
+
 def _stall(
     deal: Deal, difficulty: str | None, deadline: Deadline
 ) -> tuple[list[Cell], list[list[Cell]]] | None:
@@ -86,7 +95,7 @@ def _stall(
             else (climb.unknown(), climb.undecided_groups())
         )
     assert deal.start
-    table = table_for(deal)
+    table = table_for(deal, deadline.seconds)
     table.open(deal.start)
     table.advance()
     unknown = list(map(table.sheet.cell, table.sheet.places("H")))

@@ -39,9 +39,7 @@ def choose(scout: Scout, sheet: Sheet, log_layouts: float, strategy: Strategy, k
         ]
         if len(halves) > 1 and (at := coinflips.closed_chain(sheet, halves)):
             return Choice(at, "50/50")
-    cells = (
-        candidates(scout, strategy) if strategy.depth and scout.circuits.boxes.boxes <= _MOST_BOXES else []
-    )
+    cells = candidates(scout) if strategy.depth and scout.circuits.boxes.boxes <= _MOST_BOXES else []
     if not cells:
         return Choice(scout.outlook.safest(), "safest")
     try:
@@ -66,9 +64,10 @@ def choose(scout: Scout, sheet: Sheet, log_layouts: float, strategy: Strategy, k
 def _by_search(
     scout: Scout, sheet: Sheet, log_layouts: float, strategy: Strategy, keep: int
 ) -> Choice | None:
-    most, work = strategy.search_layouts, strategy.search_work
-    if strategy.small_board_layouts and sheet.height * sheet.width <= SMALL_BOARD:
-        small = searching.whole_board(sheet, scout.circuits, log_layouts, strategy.small_board_layouts)
+    most = strategy.search
+    work = most * (5000 if most <= 1000 else 10_000)  # steps
+    if most and sheet.height * sheet.width <= SMALL_BOARD:
+        small = searching.whole_board(sheet, scout.circuits, log_layouts, searching.small_board_layouts(most))
         if small and (solution := scout.solved(sheet, small, keep)):
             return Choice(solution.moves[0][0], "search", solution=solution)
     whole = searching.whole_board(sheet, scout.circuits, log_layouts, most)

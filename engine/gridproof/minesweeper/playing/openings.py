@@ -3,6 +3,7 @@
 from functools import lru_cache
 from math import comb
 
+from gridproof.minesweeper.playing import searching
 from gridproof.minesweeper.playing.deals import Size
 from gridproof.minesweeper.playing.guessing import SMALL_BOARD, choose
 from gridproof.minesweeper.playing.players import Player
@@ -29,7 +30,7 @@ def _opening(size: Size, rule: str, strategy: Strategy) -> Cell:
         rule == "classic"
         and cells <= SMALL_BOARD
         and size.mines
-        and comb(cells, size.mines) <= min(_MOST_LAYOUTS, strategy.small_board_layouts)
+        and comb(cells, size.mines) <= min(_MOST_LAYOUTS, searching.small_board_layouts(strategy.search))
     ):
         sheet = size.blank()._sheet()
         scout = Scout(sheet)

@@ -63,7 +63,7 @@ def replayed(
         if not (cells := opened_by(board, action, cell)):
             continue
         moments.append(Moment(action, cell, cells, board.rows()))
-        check_moments(deal, len(moments))
+        check_moves(deal.height * deal.width, len(moments))
         if not deal.mines.isdisjoint(cells):
             return Replay(deal, tuple(moments), "lost")
         places = list(map(board.index, cells))
@@ -84,6 +84,6 @@ def opened_by(board: Board, action: Action, cell: Cell) -> tuple[Cell, ...]:
     return tuple(each for each in around if full and board[each] == "H")
 
 
-def check_moments(deal: Deal, moves: int) -> None:
-    if moves * deal.height * deal.width > MOST_SEEN:
+def check_moves(cells: int, moves: int) -> None:
+    if cells * moves > MOST_SEEN:
         raise BoardError(f"the game is too long to review: its cells times its moves exceed {MOST_SEEN:,}")

@@ -115,3 +115,8 @@ def _twins(sheet: Sheet, places: list[int]) -> bytearray:
                 for at, number in order.items():
                     twins[number] |= order[mapped[at]] < number
     return twins
+
+
+def small_board_layouts(most: int) -> int:
+    """Where other boards are searched from so many layouts, a small one is from this many, to the end."""
+    return min(13 * most, 60_000)

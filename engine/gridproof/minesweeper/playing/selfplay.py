@@ -9,6 +9,7 @@ from random import Random
 from time import thread_time
 from typing import NamedTuple
 
+from gridproof.core.proving.options import resolve
 from gridproof.minesweeper.playing.deals import Deal, Size, dealt
 from gridproof.minesweeper.playing.openings import opening
 from gridproof.minesweeper.playing.players import Player, player_for
@@ -75,9 +76,12 @@ class Series:
     seed: int = 0
     strategy: Player | str = "default"
     keep_positions: bool = False
+    time_limit: float | None = None
+    """For each position."""
 
     def __post_init__(self) -> None:
         check_choice("rule", self.rule, RULES)
+        resolve(time_limit=self.time_limit)
         self.deal(0)
 
     def deal(self, number: int) -> Deal:
@@ -87,7 +91,7 @@ class Series:
 
     def __call__(self, number: int) -> Played:
         started, player, deal = thread_time(), player_for(self.strategy), self.deal(number)
-        table, cell, guesses, positions = table_for(deal), deal.start, 0, []
+        table, cell, guesses, positions = table_for(deal, self.time_limit), deal.start, 0, []
         assert cell is not None
         while cell not in deal.mines:
             table.open(cell)
@@ -127,20 +131,24 @@ def play(
     strategy: Player | str = "default",
     jobs: int | None = None,
     scheduler: str | None = None,
+    time_limit: float | None = None,
 ) -> Score:
     """Play seeded games on a `WIDTHxHEIGHTxMINES` board, or `beginner`, `intermediate` or `expert`.
+
+    Raises `Unfinished` if a position takes more than `time_limit` seconds to prove.
 
     >>> play("9x9x1", games=20).wins
     20
     """
-    return Score.of(Series(Size.parse(board), rule, seed, strategy).play(games, Workers(jobs, scheduler)))
+    series = Series(Size.parse(board), rule, seed, strategy, time_limit=time_limit)
+    return Score.of(series.play(games, Workers(jobs, scheduler)))
 
 
-def table_for(deal: Deal) -> Table:
+def table_for(deal: Deal, time_limit: float | None = None) -> Table:
     sheet = deal.size.blank()._sheet()
     if getattr(_local, "cells", None) != len(sheet.marks):
         _local.cells, _local.scout = len(sheet.marks), Scout(sheet)
-    return Table(sheet, _local.scout, deal._number)
+    return Table(sheet, _local.scout, deal._number, time_limit)
 
 
 def _lost(number: int, reason: str) -> Played:

@@ -25,10 +25,15 @@ _AS_SEEN = bytes.maketrans(b"MS", b"HH")
 
 
 class Table:
-    """It learns of the board only through `show`, which opens a cell and gives its number."""
+    """It learns of the board only through `show`, which opens a cell and gives its number.
 
-    def __init__(self, blank: Sheet, scout: Scout, show: Callable[[Cell], int]) -> None:
-        self.sheet, self._scout, self._show = blank, scout, show
+    A position that cannot be proved within the time limit raises `Unfinished`.
+    """
+
+    def __init__(
+        self, blank: Sheet, scout: Scout, show: Callable[[Cell], int], time_limit: float | None
+    ) -> None:
+        self.sheet, self._scout, self._show, self._time_limit = blank, scout, show, time_limit
         self._frontier = read_clues(blank, False, Frontier(len(blank.marks), MOST_NUMBERS * len(blank.marks)))
         self._counted: tuple[Sheet, float] | None = None
 
@@ -65,7 +70,7 @@ class Table:
             cell = own_guess(player, self.position, set(map(self.sheet.cell, self.sheet.places("H"))))
             return Advice((cell,), f"Guess {cell}.")
         if self._counted is None:
-            return advise(self.position, strategy=player)
+            return advise(self.position, strategy=player, time_limit=self._time_limit)
         return advice_for(self._scout, *self._counted, player, SHOWN)
 
     def undecided_groups(self) -> list[list[Cell]]:
@@ -96,7 +101,7 @@ class Table:
         try:
             weighed = self._scout.count(copy)
         except Unfinished:
-            proved_in_full(copy, Deadline(None))
+            proved_in_full(copy, Deadline(self._time_limit))
         else:
             assert weighed is not None
             self._counted = copy, weighed.log_layouts

@@ -16,13 +16,13 @@ _AS_SEEN = bytes(mark - ord("0") if mark in b"012345678" else 255 for mark in ra
 
 
 def positions_met(
-    deal_for: Callable[[int], Deal], wanted: int
+    deal_for: Callable[[int], Deal], wanted: int, time_limit: float | None = None
 ) -> Iterator[tuple[NDArray[np.int8], NDArray[np.bool_]]]:
     """So many positions in all, a game at a time: its boards, with -1 for hidden, and the mines of each."""
     last_found = 0
     for number in count():
         deal = deal_for(number)
-        if len(boards := _game(deal)[:wanted]):
+        if len(boards := _game(deal, time_limit)[:wanted]):
             layout = np.zeros((deal.height, deal.width), np.bool_)
             layout[tuple(zip(*deal.mines, strict=True))] = True
             yield boards, np.broadcast_to(layout, boards.shape)
@@ -35,10 +35,10 @@ def positions_met(
             )
 
 
-def _game(deal: Deal) -> NDArray[np.int8]:
+def _game(deal: Deal, time_limit: float | None) -> NDArray[np.int8]:
     """The board before each turn but the first. A turn opens all that is proved safe, or the safest guess."""
     assert deal.start is not None
-    table, cells, seen = table_for(deal), [deal.start], bytearray()
+    table, cells, seen = table_for(deal, time_limit), [deal.start], bytearray()
     sheet = table.sheet
     while cells[0] not in deal.mines:
         table.open(*cells, spread=True)

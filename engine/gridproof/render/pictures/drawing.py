@@ -8,6 +8,7 @@ from pathlib import Path
 from gridproof.render.pictures.items import Item
 from gridproof.render.pictures.svg import to_svg
 from gridproof.support.errors import OptionError
+from gridproof.support.files import Guard, is_own
 from gridproof.support.notebooks import Drawable
 
 
@@ -29,9 +30,12 @@ class Picture(Drawable):
 
         return to_png(self.width, self.height, self._items)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it in the format of the suffix, `.svg` or `.png`."""
-        Path(path).write_bytes(self.svg().encode() if suffix_of(path) == ".svg" else self.png())
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write it as `.svg` or `.png`. A file that gridproof did not draw goes only with `overwrite`."""
+        Guard(overwrite).write(path, self._content(path), ours=is_own(path, "picture"))
+
+    def _content(self, path: str | os.PathLike[str]) -> str | bytes:
+        return self.svg() if suffix_of(path) == ".svg" else self.png()
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:

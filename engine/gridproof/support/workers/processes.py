@@ -18,7 +18,7 @@ from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import IO, Any
 
-from gridproof.support.deadlines import Stop
+from gridproof.support.deadlines import Stop, interruption
 from gridproof.support.garbage import collect_seldom
 from gridproof.support.workers.children import stop_children
 from gridproof.support.workers.pools import WorkerLost
@@ -45,6 +45,11 @@ class ProcessPool:
 
     def result(self, ticket: Future[bytes]) -> Any:
         return unpacked(ticket.result())
+
+    def interrupt(self) -> None:
+        """End the deadlines of the tasks that are under way, and of all later ones."""
+        for worker in self._workers:
+            worker.interrupt()
 
     def isolate(self) -> bool:
         return False
@@ -74,7 +79,7 @@ class Worker:
     def __init__(self, errors: IO[bytes] | None = None) -> None:
         self._errors = errors
         self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
+        self._lock, self._sending = threading.Lock(), threading.Lock()
         self._retired = False
 
     def run(self, task: bytes, patience: float | None) -> bytes:
@@ -90,8 +95,7 @@ class Worker:
         if patience:
             timer.start()
         try:
-            pickle.dump(task, process.stdin)
-            process.stdin.flush()
+            self._send(process.stdin, task)
             reply: bytes = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             status = self.bury()
@@ -102,6 +106,16 @@ class Worker:
         finally:
             timer.cancel()
         return reply
+
+    def interrupt(self) -> None:
+        with suppress(OSError, ValueError):
+            if (process := self._process) and process.stdin:
+                self._send(process.stdin, None)
+
+    def _send(self, pipe: IO[bytes], task: bytes | None) -> None:
+        with self._sending:
+            pickle.dump(task, pipe)
+            pipe.flush()
 
     def kill(self) -> None:
         """Stop the task that another thread is waiting for."""
@@ -169,7 +183,10 @@ def serve() -> None:
     def listen() -> None:
         try:
             while True:
-                tasks.put(pickle.load(requests))
+                if (task := pickle.load(requests)) is None:
+                    interruption.happened = True
+                else:
+                    tasks.put(task)
         finally:
             try:
                 stop_children(os.getpid())

@@ -14,6 +14,7 @@ from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from gridproof.support.arguments import SPELLING, Spelling, argument, spelled
+from gridproof.support.deadlines import interruption
 from gridproof.support.errors import OptionError
 from gridproof.support.workers.pools import Pool, Ticket, WorkerLost
 
@@ -40,6 +41,8 @@ class Work(Generic[T, R]):
     """After so many seconds on one item, a local worker is stopped."""
     then: tuple[Callable[[Any], Any], ...] = ()
     """More stages. A worker takes a whole chunk through each in turn, which keeps its code in the caches."""
+    winds_down: bool = False
+    """Whether the stages heed deadlines. Ctrl-C then lets them finish, and the caller must look for it."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,12 @@ class Workers:
             pool = ProcessPool(self.jobs)
         else:
             for item in items:
-                yield [reduce(lambda value, stage: stage(value), work.then, work.do(item))]
+                interruption.pass_on = _nobody if work.winds_down else None
+                try:
+                    result = reduce(lambda value, stage: stage(value), work.then, work.do(item))
+                finally:
+                    interruption.pass_on = None
+                yield [result]
             return
         with closing(pool):
             yield from _Run(work, pool).results(iter(items))
@@ -123,7 +131,7 @@ class _Run(Generic[T, R]):
 
     def _collect(self, chunk: list[T], ticket: Ticket, alone: bool = False) -> Iterator[list[R]]:
         try:
-            results, seconds = self._pool.result(ticket)
+            results, seconds = self._result(ticket)
         except WorkerLost as reason:
             if len(chunk) > 1:
                 for single, again in [([item], self._submit([item])) for item in chunk]:
@@ -136,6 +144,17 @@ class _Run(Generic[T, R]):
         fitting = int(self._pool.latency * _CHUNK_SECONDS * len(chunk) / max(seconds, 1e-6))
         self._chunk_items = max(1, min(fitting, 4 * len(chunk), int(self._pool.latency * _MOST_ITEMS)))
         yield results
+
+    def _result(self, ticket: Ticket) -> Any:
+        interruption.pass_on = getattr(self._pool, "interrupt", None) if self._work.winds_down else None
+        try:
+            return self._pool.result(ticket)
+        finally:
+            interruption.pass_on = None
+
+
+def _nobody() -> None:
+    """There is no other process to tell."""
 
 
 def _do_all(
