@@ -15,7 +15,7 @@ def neighbours(row, column, height, width):
     ]
 
 
-def layouts(rows, mines=None, flags="trust"):
+def layouts(rows, mines=None, flags="check"):
     """The hidden cells, and for each layout that fits the set of them that are mines."""
     height, width = len(rows), len(rows[0])
     marks = {(r, c): rows[r][c] for r in range(height) for c in range(width)}
@@ -34,7 +34,7 @@ def layouts(rows, mines=None, flags="trust"):
     return hidden, found
 
 
-def verdicts(rows, mines=None, flags="trust"):
+def verdicts(rows, mines=None, flags="check"):
     """The rows of verdicts, or None if no layout fits."""
     hidden, found = layouts(rows, mines, flags)
     if not found:
@@ -46,7 +46,7 @@ def verdicts(rows, mines=None, flags="trust"):
     return tuple("".join(row) for row in grid)
 
 
-def random_position(random, height, width, hidden, density):
+def random_position(random, height, width, hidden, density, given="MMM"):
     """Rows with `hidden` hidden cells, and their true total. Many cells give no clue, as in a puzzle."""
     cells = [(r, c) for r in range(height) for c in range(width)]
     covered = set(random.sample(cells, min(hidden, len(cells))))
@@ -57,7 +57,7 @@ def random_position(random, height, width, hidden, density):
         if cell in covered:
             return "H"
         if cell in mined:
-            return random.choice("FFM")
+            return random.choice(given)
         if random.random() < silent:
             return "S"
         return str(len(mined.intersection(neighbours(*cell, height, width))))
@@ -78,7 +78,7 @@ def positions(draw, most_hidden=11):
     return rows, random.choice((None, total, total, max(0, total + random.randint(-2, 2))))
 
 
-def odds(rows, mines=None, density=None, flags="trust"):
+def odds(rows, mines=None, density=None, flags="check"):
     """The number of layouts and each hidden cell's exact chance, or None if no layout fits."""
     hidden, found = layouts(rows, mines, flags)
     if not found:

@@ -53,14 +53,14 @@ class _Board:
         """Flag and open all that the player proves, until it is stuck. Returns the mines found so far."""
         while self.move(player(self.position)):
             pass
-        return sum(row.count("F") for row in self.position.rows)
+        return sum(row.count("M") for row in self.position.rows)
 
     def move(self, verdicts: Sequence[str]) -> bool:
         """Whether a cell was opened. Raises `AssertionError` for a verdict against the hidden layout."""
         safe, mined = cells_marked(verdicts, "S"), cells_marked(verdicts, "M")
         if not self.mines.isdisjoint(safe) or not self.mines.issuperset(mined):
             raise AssertionError("a verdict contradicts the hidden layout")
-        flagged = Position(with_marks(self.position.rows, dict.fromkeys(mined, "F")), len(self.mines))
+        flagged = Position(with_marks(self.position.rows, dict.fromkeys(mined, "M")), len(self.mines))
         self.position = self._deal.position(safe, flagged)
         return bool(safe)
 
