@@ -46,7 +46,7 @@ def verdicts(rows, mines=None, flags="check"):
     return tuple("".join(row) for row in grid)
 
 
-def random_position(random, height, width, hidden, density, given="MMM"):
+def random_position(random, height, width, hidden, density):
     """Rows with `hidden` hidden cells, and their true total. Many cells give no clue, as in a puzzle."""
     cells = [(r, c) for r in range(height) for c in range(width)]
     covered = set(random.sample(cells, min(hidden, len(cells))))
@@ -57,7 +57,7 @@ def random_position(random, height, width, hidden, density, given="MMM"):
         if cell in covered:
             return "H"
         if cell in mined:
-            return random.choice(given)
+            return "M"
         if random.random() < silent:
             return "S"
         return str(len(mined.intersection(neighbours(*cell, height, width))))
@@ -66,15 +66,17 @@ def random_position(random, height, width, hidden, density, given="MMM"):
 
 
 @st.composite
-def positions(draw, most_hidden=11):
-    """Small positions with a true, a wrong or no total; some have a wrong clue or a wrong flag."""
+def positions(draw, most_hidden=11, flags=False):
+    """Small positions with a true, a wrong or no total; some have a wrong clue, mine or flag."""
     random = draw(st.randoms(use_true_random=True))
     height, width = random.choice(((1, 1), (1, 14), (2, 9), (3, 7), (3, 5), (4, 4), (4, 5), (7, 2), (3, 3)))
     hidden = random.choice((random.randint(0, most_hidden), most_hidden))
     rows, total = random_position(random, height, width, hidden, random.choice((0, 0.2, 0.4, 0.5, 0.6, 1)))
     if random.random() < 0.15:
         row, column = random.randrange(height), random.randrange(width)
-        rows[row] = rows[row][:column] + random.choice("01238F") + rows[row][column + 1 :]
+        rows[row] = rows[row][:column] + random.choice("01238M") + rows[row][column + 1 :]
+    if flags:
+        rows = "/".join(rows).replace("M", "F", random.randint(1, 3)).split("/")
     return rows, random.choice((None, total, total, max(0, total + random.randint(-2, 2))))
 
 

@@ -104,7 +104,7 @@ def test_a_stored_folder_of_version_1_is_resumed(gridproof_command):
     shutil.copytree(VERSION_1, "old")
     run = gridproof_command("label old/boards.npy --mines 2 --output old --resume")
     assert "2 from the earlier run" in run.err
-    assert holds("old", gridproof.label(np.load("old/boards.npy"), 2))
+    assert holds("old", gridproof.label(np.load("old/boards.npy"), 2, flags="trust"))
 
 
 @pytest.mark.slow

@@ -132,14 +132,12 @@ def test_a_study_runs_again_from_its_saved_design_and_own_boards_keep_their_fami
         assert [each[key] for each in records()] == [each[key] for each in first]
 
 
-def test_a_study_file_that_a_person_wrote_is_not_replaced(bench):
+def test_a_study_file_that_a_person_wrote_is_not_replaced(bench, no_plots):
     Path("study.toml").write_text(text := "# my notes\nsizes = [5]\n")
-    result = bench("encodings study.toml --output .")
-    assert (result.exit_code, "study.toml" in result.stderr, Path("study.toml").read_text()) == (
-        2,
-        True,
-        text,
-    )
+    result = bench("encodings --quick --output .")
+    assert (result.exit_code, "study.toml" in result.stderr) == (2, True)
+    assert bench("encodings study.toml --output . --overwrite --family game --seeds 1").exit_code == 0
+    assert Path("study.toml").read_text() == text
 
 
 def test_a_stored_design_of_version_1_opens(tmp_path):

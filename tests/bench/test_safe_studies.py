@@ -36,11 +36,9 @@ def test_a_study_that_shows_nothing_fails(bench, no_plots, script, words):
 
 def test_a_report_replaces_only_a_report(bench):
     shutil.copytree(Path(__file__).parents[1] / "batch/stored/1857822/study", "out")
-    for name in "report.html", "tables/runs.csv":
-        (path := Path("out", name)).parent.mkdir(exist_ok=True)
-        path.write_text("mine")
-        assert (bench("report out").exit_code, path.read_text()) == (2, "mine")
-        path.unlink()
+    Path("out/tables").mkdir()
+    (path := Path("out/tables/runs.csv")).write_text("mine")
+    assert (bench("report out").exit_code, path.read_text()) == (2, "mine")
     Path("out/report.html").write_text("mine")
     assert bench("encodings --output out --resume").exit_code == 2
 

@@ -47,6 +47,8 @@ def test_an_estimate_says_so(gridproof_command):
 
 
 def test_sample(gridproof_command):
-    (record,) = gridproof_command("sample a.mine --samples 2 --seed 1 --json", a_mine="4x1x2\nF1HH\n").records
+    (record,) = gridproof_command(
+        "sample a.mine --samples 2 --seed 1 --json --flags trust", a_mine="4x1x2\nF1HH\n"
+    ).records
     assert record["samples"] == [[[0, 0], [0, 3]]] * 2
-    assert "0| * 1 - *\n" in gridproof_command("sample a.mine").out
+    assert "0| * 1 - *\n" in gridproof_command("sample a.mine --flags trust").out

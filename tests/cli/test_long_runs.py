@@ -22,7 +22,7 @@ posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and term
 def boards(tmp_path):
     """An easy board, and then one that is hard for `--count full`."""
     rows, _ = brute_force.random_position(Random(1), 60, 60, hidden=3000, density=0.5)
-    hard = {"rows": rows, "mines": "".join(rows).count("F") + 1500}
+    hard = {"rows": rows, "mines": "".join(rows).count("M") + 1500}
     (path := tmp_path / "boards.jsonl").write_text(f'{{"rows": ["H"]}}\n{json.dumps(hard)}\n')
     return path
 

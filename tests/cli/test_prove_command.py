@@ -30,7 +30,7 @@ def test_the_record(gridproof_command):
         "id": "a.mine",
         "meta": None,
         "options": {
-            "flags": "trust",
+            "flags": "check",
             "backend": "sat",
             "solver": "cadical195",
             "clue_encoding": "direct",
@@ -38,7 +38,7 @@ def test_the_record(gridproof_command):
             "count": "lazy",
             "presolve": True,
             "counter": True,
-            "time_limit": None,
+            "time_limit": 60,
             "order": "component",
             "certificate": False,
         },
@@ -51,6 +51,7 @@ def test_the_record(gridproof_command):
         "consistent": True,
         "uses_count": True,
         "trusted_flags": 0,
+        "flags": {"proved": [], "wrong": [], "unproved": []},
         "settled_by": {"presolve": 0, "solver": 0, "total": 4},
     }
 
@@ -71,11 +72,11 @@ def test_a_bad_board_costs_only_itself(gridproof_command):
 
 
 def test_flags_on_trust_are_mentioned_and_checked_ones_reported(gridproof_command):
-    assert "rest on 1 flag" in gridproof_command("prove a.mine", a_mine="3x1x1\nF1H\n").out
+    assert "rests on 1 flag" in gridproof_command("prove a.mine --flags trust", a_mine="3x1x1\nF1H\n").out
     run = gridproof_command("prove a.mine --flags check --json", a_mine="5x1x1\nF0H1F\n")
     assert run.records[0]["flags"] == {"proved": [[0, 4]], "wrong": [[0, 0]], "unproved": []}
     text = gridproof_command("prove a.mine --flags check").out
-    assert "0| X . S 1 M" in text
+    assert "0| X . S 1 F" in text
     assert "Wrong flags: (0,0)" in text
 
 

@@ -97,7 +97,7 @@ def test_bounds_that_always_hold_change_nothing():
 
 
 @settings(max_examples=200)
-@given(brute_force.positions(most_hidden=8))
+@given(brute_force.positions(most_hidden=7, flags=True))
 def test_a_position_and_its_system_have_the_same_answers(case):
     position = Position(*case)
     for flags in ("trust", "check"):

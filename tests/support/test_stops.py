@@ -59,6 +59,9 @@ def test_the_library_names_arguments_and_the_command_names_flags(gridproof_comma
         prove(POSITION, time_limit=-1)
     assert "--time-limit" in gridproof_command("prove a.txt --time-limit nan", a_txt="0FH").err
     for workers in ("", "--jobs 1"):
-        assert "use --flags check" in gridproof_command(f"prove a.txt --json {workers}").records[0]["message"]
+        assert (
+            "use --flags check"
+            in gridproof_command(f"prove a.txt --json --flags trust {workers}").records[0]["message"]
+        )
     with pytest.raises(ValueError, match='use flags="check"'):
-        prove(Position(["0FH"]))
+        prove(Position(["0FH"]), flags="trust")

@@ -23,7 +23,7 @@ def assert_close(odds, layouts, chances):
 
 def assert_matches_brute_force(rows, mines, **options):
     position = Position(rows, mines)
-    expected = brute_force.odds(rows, mines, 0.3, options.get("flags", "trust"))
+    expected = brute_force.odds(rows, mines, 0.3, options.get("flags", "check"))
     if expected is None:
         with pytest.raises(Inconsistent):
             probabilities(position, density=0.3, **options)
@@ -54,9 +54,10 @@ def test_so_do_those_from_min_fill_plans(case):
 
 
 @settings(max_examples=50)
-@given(brute_force.positions(most_hidden=7))
-def test_so_do_those_with_flags_checked(case):
-    assert_matches_brute_force(*case, flags="check")
+@given(brute_force.positions(most_hidden=7, flags=True))
+def test_so_do_those_with_flags(case):
+    for flags in "check", "trust":
+        assert_matches_brute_force(*case, flags=flags)
 
 
 def medium(seed, side=11):

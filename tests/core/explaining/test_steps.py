@@ -150,7 +150,7 @@ def test_conflicts_are_minimal(case):
 @pytest.mark.parametrize("job", [prove, probabilities, analyze, explain, sample])
 def test_every_job_names_the_conflict_and_the_flag_to_blame(job):
     with pytest.raises(Inconsistent) as caught:
-        job(Position(["F1H1", "SSSS", "F1SS"], 2))
+        job(Position(["F1H1", "SSSS", "F1SS"], 2), flags="trust")
     conflict = caught.value.conflict
     assert (conflict.clues, conflict.uses_count, conflict.flags) == (((0, 1), (0, 3)), False, ((0, 0),))
     assert "(0, 0) is safe, though flagged" in conflict.text
@@ -180,7 +180,7 @@ def test_an_undecided_cell_gets_a_layout_each_way_and_its_chance(case):
         (["HHHHH", "S121S"], "1-2-1"),
         (["HHHHHH", "S1221S"], "1-2-2-1"),
         (["HS", "H1", "H2", "H1", "HS"], "1-2-1"),
-        (["HHHHH", "S232S", "SSFSS"], "1-2-1"),
+        (["HHHHH", "S232S", "SSMSS"], "1-2-1"),
     ],
 )
 def test_patterns_are_named(rows, pattern):
@@ -199,7 +199,7 @@ def test_the_arithmetic_of_two_clues():
 
 
 def test_a_step_with_the_total_shows_the_count():
-    (step,) = explain(Position(["H1HHH1HF"], 3)).steps[-1:]
+    (step,) = explain(Position(["H1HHH1HM"], 3)).steps[-1:]
     assert step.uses_count
     assert "3 - 1 = 2 for the 5 unknown cells" in step.text
     assert "1 + 1 = 2. That uses up all 2 mines" in step.text
@@ -254,7 +254,7 @@ def test_when_time_runs_out_the_steps_so_far_are_kept(monkeypatch):
 
 @pytest.mark.parametrize(("cell", "words"), [((0, 0), "already open"), ((0, 1), "taken on trust")])
 def test_a_given_cell(cell, words):
-    assert words in explain(Position(["1FH"]), cell).text
+    assert words in explain(Position(["1FH"]), cell, flags="trust").text
 
 
 @pytest.mark.parametrize("cell", [(0, 3), (-1, 0), (0,), "0,1", (0.0, 1)])
@@ -286,7 +286,7 @@ def test_a_step_that_is_cut_down_still_names_all_that_its_arithmetic_counts():
 
 
 def test_a_pattern_says_when_any_of_its_clues_is_reduced():
-    steps = explain(Position(["HHHHH", "S122S", "SSSSF"])).steps
+    steps = explain(Position(["HHHHH", "S122S", "SSSSM"])).steps
     assert steps[0].text.endswith("1-2-1 pattern, once known mines are subtracted.")
 
 

@@ -60,9 +60,10 @@ def test_where_the_clues_are_stuck_the_total_gives_the_rest():
 
 
 @settings(max_examples=100)
-@given(brute_force.positions(most_hidden=7))
-def test_checked_flags_count_as_hidden(case):
-    assert proved(*case, flags="check") == brute_force.verdicts(*case, flags="check")
+@given(brute_force.positions(most_hidden=7, flags=True))
+def test_flags_count_as_hidden_or_as_mines(case):
+    for flags in "check", "trust":
+        assert proved(*case, flags=flags) == brute_force.verdicts(*case, flags=flags)
 
 
 @settings(max_examples=200)

@@ -38,8 +38,8 @@ def test_flags_are_trusted_or_checked():
     report = prove(Position(["F10", "11F", "SSS", "FHH"]), flags="check").flags
     assert report == ({(0, 0)}, {(1, 2)}, {(3, 0)})
     with pytest.raises(Inconsistent, match=r'the 1 at \(0, 1\) touches 2 mines.*flags="check"'):
-        prove(position)
-    trusting = prove(Position(["F1H"]))
+        prove(position, flags="trust")
+    trusting = prove(Position(["F1H"]), flags="trust")
     assert (trusting.rows, trusting.trusted_flags, trusting.flags) == (("F.S",), 1, None)
 
 

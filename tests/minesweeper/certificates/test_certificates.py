@@ -44,7 +44,7 @@ def forge(base, position=POSITION, **changes):
 
 
 @settings(max_examples=300)
-@given(brute_force.positions(most_hidden=9), st.sampled_from(["trust", "trust", "check"]))
+@given(brute_force.positions(most_hidden=9, flags=True), st.sampled_from(["trust", "trust", "check"]))
 def test_certificates_verify_and_claim_just_the_verdicts(tmp_path_factory, case, flags):
     rows, mines = case
     if flags == "check" and "".join(rows).count("F") > 2:

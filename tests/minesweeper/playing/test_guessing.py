@@ -92,7 +92,7 @@ def test_a_guess_that_is_taken_at_once_loses_nothing():
         rows = list(settled(position).rows)
         if 3 <= "".join(rows).count("H") <= 8:
             scout, sheet, log_layouts = counted(position)
-            strategy = replace(NO_SEARCH, search_layouts=3 * (kinds.total() % 2), search_work=10**6)
+            strategy = replace(NO_SEARCH, search=3 * (kinds.total() % 2))
             choice = choose(scout, sheet, log_layouts, strategy)
             if choice.why in ("50/50", "region"):
                 r, c = sheet.cell(choice.at)
@@ -108,8 +108,8 @@ def test_a_guess_that_is_taken_at_once_loses_nothing():
 @pytest.mark.parametrize(
     ("rows", "mines", "forced"),
     [
-        (["HHFSHHHHHH", "1SFSHHHHHH"], 4, True),  # a pair between the wall and two mines
-        (["HHFSHHHHHH", "1SHSHHHHHH"], 3, False),  # a cell at its end may yet tell them apart
+        (["HHMSHHHHHH", "1SMSHHHHHH"], 4, True),  # a pair between the wall and two mines
+        (["HHMSHHHHHH", "1SHSHHHHHH"], 3, False),  # a cell at its end may yet tell them apart
     ],
 )
 def test_an_unavoidable_pair_goes_before_safer_cells(rows, mines, forced):
