@@ -154,7 +154,7 @@ def test_an_outside_solver_ends_with_the_study(bench, how, more):
 def test_a_command_goes_through_no_shell_and_a_missing_program_starts_nothing(bench):
     assert bench(f"encodings --command 'a=no-such-program {{opb}}' {TWO}").exit_code == 2
     assert not Path("out").exists()
-    assert bench(f"encodings --command 'a=echo {{knf}} > made; $(touch made)' {TWO} --seeds 1").exit_code == 0
+    assert bench(f"encodings --command 'a=echo {{knf}} > made; $(touch made)' {TWO} --seeds 1").exit_code == 1
     assert ([each["status"] for each in records()], list(Path().glob("made*"))) == (["unknown"], [])
 
 
