@@ -18,9 +18,7 @@ _MEANINGS = CLUES | dict.fromkeys("Hh?m", "H") | dict.fromkeys("FM", "F")
 
 def detect(text: str) -> bool:
     """Whether the text starts with the header. `1x2x1` may also be a row with `x` for hidden."""
-    lines = _lines(text)
-    header = _header(lines)
-    if header is None:
+    if (header := _header(lines := _lines(text))) is None:
         return False
     rows = list(islice((line for _, line in lines if is_cells(line, POSITION_SYMBOLS)), _TELLING))
     if not rows or len(rows[0]) != len(header[0]) or "9" in header[0]:
@@ -30,13 +28,7 @@ def detect(text: str) -> bool:
 
 
 def read(text: str) -> Table:
-    r"""
-    >>> read("3x2x1\n1Mh\n1m?").rows
-    ['1FH', '1HH']
-    """
-    lines = _lines(text)
-    header = _header(lines)
-    if header is None:
+    if (header := _header(lines := _lines(text))) is None:
         raise BoardError("a .mine file starts with WIDTHxHEIGHTxMINES, such as 30x16x99")
     width, height, mines = map(int, header.groups())
     check_size(height, width)

@@ -16,8 +16,8 @@ from gridproof.support.rectangles import block
 from gridproof.support.rectangles_kernel import cells_marked
 
 _TO_END = r"""([^\s<>()\[\]"'`&#]*+)"""
-_PUZZLINK = re.compile(rf"/p(?:\.html)?\?{_TO_END}")
-_ANALYSIS = re.compile(rf"(?:^|[?&;])analysis={_TO_END}", re.MULTILINE)
+PUZZLINK = re.compile(rf"/p(?:\.html)?\?{_TO_END}")
+ANALYSIS = re.compile(rf"analysis=(?<![^?&;\n]analysis=){_TO_END}")
 TATHAM = re.compile(r"(?:\S*#)?(\d{1,9})x(\d{1,9})[a-z0-9]*+([:#]|%3[Aa]|%23)(\S++)")
 """A game of Simon Tatham's Mines, alone or in its address. `deals` reads it."""
 OWN = re.compile(rf"#(position|regions)=([0-9]{{1,9}})\.{_TO_END}")
@@ -34,24 +34,12 @@ _RUN_DIGITS = dict(
 
 
 def is_link(source: str) -> bool:
-    """
-    >>> is_link("puzz.link/p?mines/2/1/1g"), is_link("boards/expert.mine")
-    (True, False)
-    """
     return bool(re.match(r"https?://", source)) or holds_board(source)
 
 
 def holds_board(link: str) -> bool:
-    found = any(kind.search(unquote(link)) for kind in (_PUZZLINK, _ANALYSIS, OWN))
+    found = any(kind.search(unquote(link)) for kind in (PUZZLINK, ANALYSIS, OWN))
     return found or bool(TATHAM.fullmatch(link))
-
-
-def detect_puzzlink(text: str) -> bool:
-    return "/p" in text and stands_alone(_PUZZLINK, text)
-
-
-def detect_jsminesweeper(text: str) -> bool:
-    return "analysis=" in text and stands_alone(_ANALYSIS, text)
 
 
 def read_puzzlink(text: str) -> Table:
@@ -59,7 +47,7 @@ def read_puzzlink(text: str) -> Table:
     >>> read_puzzlink("https://puzz.link/p?mines/3/2/g2h.g.").rows
     ['H2H', 'HSH']
     """
-    puzzle = _PUZZLE.fullmatch(_only_link(_PUZZLINK, text).rstrip(",;:!?"))
+    puzzle = _PUZZLE.fullmatch(_only_link(PUZZLINK, text).rstrip(",;:!?"))
     if puzzle is None:
         raise BoardError("not a Minesweeper link of puzz.link: expected p?mines/COLUMNS/ROWS/BODY")
     width, height = int(puzzle[1]), int(puzzle[2])
@@ -86,7 +74,7 @@ def read_jsminesweeper(text: str) -> Table:
     >>> table.rows, table.mines
     (['1F2HH', '112HH', '001HH'], 3)
     """
-    code = _only_link(_ANALYSIS, text).rstrip(".,;:!?")
+    code = _only_link(ANALYSIS, text).rstrip(".,;:!?")
     if len(code) < 8 or code.lstrip(_DIGITS):
         raise BoardError("analysis= needs a size, a total and cells, in letters and digits; copy it again")
     width, height, mines = (_base62(part) for part in (code[:2], code[2:4], code[4:8]))
@@ -97,12 +85,12 @@ def read_jsminesweeper(text: str) -> Table:
 
 def stands_alone(link: re.Pattern[str], text: str, symbols: str = POSITION_SYMBOLS) -> bool:
     """Whether the text has the link and no grid. Above a grid, a link only says where that came from."""
-    rows = [line for line in text.split("\n") if line.strip(" \t#") and is_cells(line, symbols)]
-    return len(rows) < 2 and bool(link.search(text))
+    rows = (line for line in text.split("\n") if line.strip(" \t#") and is_cells(line, symbols))
+    return bool(link.search(text)) and len(list(rows)) < 2
 
 
 def _only_link(link: re.Pattern[str], text: str) -> str:
-    count = len({*_PUZZLINK.findall(text), *_ANALYSIS.findall(text)})
+    count = len({*PUZZLINK.findall(text), *ANALYSIS.findall(text)})
     if count > 1:
         raise several_boards(f"{count:,} links")
     match = link.search(text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridproof.formats.entry import Table
 from gridproof.formats.layouts import mine_mark
-from gridproof.formats.records import is_ours
+from gridproof.formats.matrix import is_ours
 from gridproof.formats.symbols import CLUES, spellings, translated
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import MAX_NESTING

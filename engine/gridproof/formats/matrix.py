@@ -1,18 +1,21 @@
-"""A board written as a list of rows: alone, after a name, or in an object."""
+"""A board written as a list of rows: alone, after a name, or in an object such as a record."""
 
 import re
 import reprlib
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
-from gridproof.formats import grid, records
-from gridproof.formats.entry import Line, Table, several_boards
+from gridproof.formats import grid
+from gridproof.formats.entry import Line, Table, check_promise, several_boards
 from gridproof.formats.lines import Spacing
-from gridproof.formats.literals import brackets_at, check_nesting, literal_at
-from gridproof.formats.prose import is_cells, stated_total
+from gridproof.formats.literals import brackets_at, check_nesting, decoded, literal_at
+from gridproof.formats.own import DEAL_FORMAT, POSITION_FORMAT, check_version
+from gridproof.formats.prose import TOTAL_NAME, is_cells, stated_total
 from gridproof.formats.symbols import Wanted
 from gridproof.formats.text import line_at, plain, tidy
+from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError
+from gridproof.support.limits import MAX_NESTING, check_length
 from gridproof.support.rectangles import check_rectangle
 
 _GAP = r"(?:\s++|(?:\#|//|%)[^\n]*+)*+"
@@ -26,6 +29,7 @@ _START = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_TOTAL_NAME = re.compile(TOTAL_NAME, re.IGNORECASE)
 _LIST_OF_OBJECTS = re.compile(rf"\[{_GAP}\{{")
 _NEXT_ROW = re.compile(r"[\s,]*+(?=\[)")
 
@@ -53,7 +57,7 @@ def read(text: str, wanted: Wanted) -> Table:
     alone = isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict)
     if isinstance(record := value[0] if alone else value, dict):
         check_nesting(labels := {key: record[key] for key in ("id", "meta") if key in record})
-        table = record_table(record, wanted, strict=alone or records.is_ours(record))
+        table = record_table(record, wanted, strict=alone or is_ours(record))
         table.labels = labels
     else:
         table = table_of(value, wanted)
@@ -61,11 +65,57 @@ def read(text: str, wanted: Wanted) -> Table:
     return table
 
 
+def decode_record(line: str) -> dict[str, Any]:
+    """The object on one line."""
+    check_length(len(line))
+    record = decoded(line)
+    if not isinstance(record, dict):
+        raise BoardError(f'a record must be an object such as {{"rows": [...]}}, not {reprlib.repr(record)}')
+    labelled = "meta" in record or isinstance(record.get("id"), list | dict)
+    if labelled and line.count("[") + line.count("{") > MAX_NESTING:
+        check_nesting([record.get("id"), record.get("meta")])
+    return record
+
+
+def is_ours(record: Mapping[str, Any]) -> bool:
+    """Whether gridproof wrote it: a saved position, a deal or a result."""
+    saved = record.get("format") in (POSITION_FORMAT, DEAL_FORMAT)
+    return saved or ("digest" in record and "version" in record and "rows" in record)
+
+
+def _any_table(record: dict[str, Any], wanted: Wanted) -> Table:
+    """A field such as `state.view` may lie in an inner object."""
+    holder, name, field = record, wanted.field, wanted.field
+    while name and name not in holder and isinstance(holder.get(name.partition(".")[0]), dict):
+        holder, name = holder[name.partition(".")[0]], name.partition(".")[2]
+    beside = {key: value for key, value in (record | holder).items() if value is not holder}
+    named = {key.lower(): value for key, value in beside.items()}
+    keys = [key for key, value in holder.items() if isinstance(value, list | str)]
+    found = [key for key in keys if (key == name if field else key.lower() in ("rows", "grid", "board"))]
+    if len(found) != 1:
+        place = repr(field) if field else '"rows", "grid" or "board", or is under several'
+        option, fields = argument("field", "NAME"), reprlib.repr(list(holder))
+        raise BoardError(f"the board is missing under {place}; give {option} with one of the fields {fields}")
+    table = table_of(beside.pop(found[0]), wanted)
+    for height, width in (("rows", "columns"), ("height", "width"), ("", "cols")):
+        sides = (said if isinstance(said := named.get(key), int) else None for key in (height, width))
+        check_promise("the object", table.rows, *sides)
+    totals = (named[key] for key in ("mines", *named) if key in named and _TOTAL_NAME.fullmatch(key))
+    total = next((each for each in totals if not isinstance(each, list)), None)
+    for each in (table, *table.rivals):
+        each.mines, each.fields = each.mines if total is None else total, beside
+    return table
+
+
 def record_table(record: dict[str, Any], wanted: Wanted, strict: bool = True) -> Table:
     """The board of an object. If `strict`, nothing is guessed of a list under "rows"."""
-    if strict and wanted.field is None and isinstance(record.get("rows"), list):
-        return records.fixed_table(record)
-    return records.any_table(record, wanted.field, partial(table_of, wanted=wanted))
+    if not (strict and wanted.field is None and isinstance(record.get("rows"), list)):
+        return _any_table(record, wanted)
+    if record.get("format") == POSITION_FORMAT:
+        check_version(record.get("version"))
+    others = [] if "mines" in record else filter(_TOTAL_NAME.fullmatch, record)
+    notes = [f'left out {name!r}; if it is the total, name it "mines"' for name in others]
+    return Table(record["rows"], record.get("mines"), fixed=True, notes=notes, fields=record)
 
 
 def listed(text: str, wanted: Wanted) -> list[Any]:

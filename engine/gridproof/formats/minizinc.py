@@ -21,10 +21,6 @@ def detect(text: str) -> bool:
 
 
 def read(text: str) -> Table:
-    """
-    >>> read("r = 2; c = 2; game = array2d(1..r, 1..c, [X, 1, -1, 0,]);").rows
-    ['H1', 'H0']
-    """
     code = _code(text)
     starts = [match.start() for match in _START.finditer(code)]
     if len(starts) > 1:

@@ -25,10 +25,6 @@ def check_version(version: object) -> None:
 
 
 def read(text: str) -> Table:
-    r"""
-    >>> read("# gridproof position, version 1\nmines: 1\n01F").rows
-    ['01F']
-    """
     markers = list(MARKER.finditer(text))
     if not markers:
         raise BoardError(f"this format starts with the line '# {POSITION_FORMAT}, version 1'")

@@ -14,11 +14,8 @@ _MARKS = {"U⬜?❓": "H", "F🚩": "F", "X💥@💣": "M", "#❌": "S"}
 _VIEW = CLUES | {symbol: meaning for symbols, meaning in _MARKS.items() for symbol in symbols}
 """After a loss, the view also shows the mines, and `#` for a flag that was wrong."""
 _SECTION = re.compile(r"^\[(\w+)\][ \t]*$", re.MULTILINE)
+METASWEEPER = re.compile(r"\[(?<![^\n]\[)(?:view|real)\][ \t]*$", re.MULTILINE)
 _PZPRV3 = re.compile(r"\s*pzprv3[.0-9]*\s+(\w+)\s+([0-9]{1,9})\s+([0-9]{1,9})[ \t]*\n")
-
-
-def detect_metasweeper(text: str) -> bool:
-    return "]" in text and bool({"view", "real"}.intersection(_SECTION.findall(text)))
 
 
 def read_metasweeper(text: str) -> Table:

@@ -7,7 +7,6 @@ from functools import partial
 from gridproof.formats import addresses, dotmine, drawing, grid, links, matrix, minizinc, own, programs
 from gridproof.formats.entry import Table
 from gridproof.formats.exercises import without_answer, without_examples
-from gridproof.formats.records import decode_record
 from gridproof.formats.symbols import DIALECTS, POSITION_SYMBOLS, REGION_SYMBOLS, Wanted
 from gridproof.formats.text import tidy
 from gridproof.support.arguments import argument
@@ -36,18 +35,18 @@ _IN_ANY_SYMBOLS: dict[str, Reader] = {
     "grid": (bool, grid.read),
     # `streams` knows these two before there is a text: by their first bytes, or by the name of the file.
     "npy": _fixed(bool, _not_npy),
-    "jsonl": (bool, lambda text, wanted: matrix.record_table(decode_record(text), wanted)),
+    "jsonl": (bool, lambda text, wanted: matrix.record_table(matrix.decode_record(text), wanted)),
 }
 POSITION_READERS = {
     "text": _fixed(own.MARKER.search, own.read),
     "drawing": _fixed(drawing.POSITION.detect, drawing.POSITION.read),
-    "metasweeper": _fixed(programs.detect_metasweeper, programs.read_metasweeper),
+    "metasweeper": _fixed(programs.METASWEEPER.search, programs.read_metasweeper),
     "pzprv3": _fixed(lambda text: text[:100].lstrip().startswith("pzprv3"), programs.read_pzprv3),
     "mine": _fixed(dotmine.detect, dotmine.read),
     "minizinc": _fixed(minizinc.detect, minizinc.read),
     "json": _IN_ANY_SYMBOLS["json"],
-    "puzzlink": _fixed(links.detect_puzzlink, links.read_puzzlink),
-    "jsminesweeper": _fixed(links.detect_jsminesweeper, links.read_jsminesweeper),
+    "puzzlink": _fixed(partial(links.stands_alone, links.PUZZLINK), links.read_puzzlink),
+    "jsminesweeper": _fixed(partial(links.stands_alone, links.ANALYSIS), links.read_jsminesweeper),
     "link": _link("position", POSITION_SYMBOLS),
 } | _IN_ANY_SYMBOLS
 """Detection tries them in this order."""

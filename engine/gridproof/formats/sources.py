@@ -19,6 +19,7 @@ from gridproof.support.rectangles import Cell
 Source = str | os.PathLike[str] | io.BufferedIOBase
 Reader = Kind[T] | Callable[[io.BufferedIOBase, str], Iterator[Unread[T]]]
 """A kind of board; or, for what is no board, a function from a stream and its name to its entries."""
+_NO_BOARD = "links are decoded, never visited, and this one holds no board; save the board to a file"
 
 
 class Options(TypedDict, total=False):
@@ -107,7 +108,8 @@ def unread(source: str, kind: Reader[T], skip: frozenset[str] = frozenset()) -> 
         if source == "-":
             yield from entries(_standard_input(), source)
         elif isinstance(kind, Kind) and links.is_link(source) and not os.path.exists(source):
-            yield Unread.of(_link(source, kind))
+            empty: Entry[T] = Entry(source, error=_NO_BOARD)
+            yield Unread.of(streams.single(source, source, kind) if links.holds_board(source) else empty)
         elif os.path.isdir(source):
             found, nothing = _folder(source, kind, skip), "has no files, other than hidden ones and results"
             yield next(found, None) or Unread.of(Entry(source, error=f"the folder {source} {nothing}"))
@@ -119,11 +121,6 @@ def unread(source: str, kind: Reader[T], skip: frozenset[str] = frozenset()) -> 
                 yield from entries(stream, source)
     except OSError as error:
         yield _unreadable(source, error)
-
-
-def _link(link: str, kind: Kind[T]) -> Entry[T]:
-    refusal = "links are decoded, never visited, and this one holds no board; save the board to a file"
-    return streams.single(link, link, kind) if links.holds_board(link) else Entry(link, error=refusal)
 
 
 def _standard_input() -> io.BufferedIOBase:

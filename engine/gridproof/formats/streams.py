@@ -13,7 +13,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from gridproof.formats import matrix, npy, records
+from gridproof.formats import matrix, npy
 from gridproof.formats.boards import Kind
 from gridproof.formats.entry import Entry, T, Unread
 from gridproof.formats.screenshots.files import HEAD, is_picture
@@ -141,7 +141,7 @@ def _are_records(lines: Iterator[str], start: list[str], name: str, kind: Kind[T
 def _record(line: str, id: Any, kind: Kind[T], place: str = "") -> Entry[T]:
     meta = None
     try:
-        record = records.decode_record(line)
+        record = matrix.decode_record(line)
         id, meta = record.get("id", id), record.get("meta")
         return kind.entry(matrix.record_table(record, kind.wanted), id, meta)
     except BoardError as error:
