@@ -101,6 +101,7 @@ def test_a_hint_starts_from_the_flags_that_are_proved_and_from_no_others():
 
 
 @pytest.mark.filterwarnings("ignore:.*the picture is unclear")
+@pytest.mark.filterwarnings("ignore:input. the (picture is unclear|board may go on)")
 def test_every_route_leaves_out_what_a_picture_left_in_doubt():
     seen = {"rows": ["01H", "12H", "HH1"], "mines": 2, "doubtful": [[1, 1]], "open_edges": ["top"]}
     sound = Position(["SSH", "1HH", "HH1"])
