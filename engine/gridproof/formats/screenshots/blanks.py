@@ -39,9 +39,7 @@ def empty_cells(sights: Array, cells: Cells, cut: Array) -> tuple[Array, Array]:
     # A number that touches an opening and a hidden group needs the second only once the first is left out.
     by_tile = looks.openness(needed | (sights == FLAG))
     needed |= _needed(sights, cut, [group for group in members if np.median(by_tile[group]) < 0.7])
-    if (
-        members and not needed.any()
-    ):  # then those will do that are far less like the numbers' tiles than others
+    if members and not needed.any():  # then the groups least like the numbers' tiles serve as examples
         aloof = np.array([np.median(looks.to_digits[group]) for group in members])
         needed = np.isin(groups, 1 + np.flatnonzero(_leaning(aloof, aloof.min()) > 0.7))
     others = [group for group in members if not needed[group].any()]
@@ -55,7 +53,7 @@ def empty_cells(sights: Array, cells: Cells, cut: Array) -> tuple[Array, Array]:
         walled = group.sum() if whole and border.sum() >= 8 and (border & ~cut).sum() >= 5 else 0
         apart = float(np.median(to_hidden[group])) if needed.any() else None
         empty[group], unsure[group] = _judged(apart, float(np.median(by_tile[group])), walled)
-        broken[group] = len(breaks) > 0.3 * border.sum()
+        broken[group] = len(breaks) > 0.3 * border.sum()  # an opening is bordered by numbers
     if (openings := empty & ~unsure).any() and needed.any():  # now there are examples of both sorts
         by_whole = _leaning(to_hidden, looks.distance_to(openings, whole=True))
         for group in (group for group in others if not openings[group].any()):

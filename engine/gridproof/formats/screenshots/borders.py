@@ -5,6 +5,8 @@ past the end of the picture, and under another window. A frame turns at the corn
 edge of a window on top runs straight past them. All is written for the bottom, and applied to each side.
 """
 
+from itertools import compress
+
 import numpy as np
 from scipy import ndimage
 
@@ -29,11 +31,8 @@ def open_edges(pixels: Array, xs: Array, ys: Array) -> tuple[Edge, ...]:
     }
     margins = [_margin(*sides[edge]) for edge in EDGES]
     # Between two open edges no corner shows, and a narrow margin could be cells of a new look.
-    return tuple(
-        edge
-        for at, edge in enumerate(EDGES)
-        if margins[at] <= (0 if margins[at - 1] or margins[at - 3] else 1)
-    )
+    least = [0 if margins[at - 1] or margins[at - 3] else 1 for at in range(4)]
+    return tuple(compress(EDGES, np.less_equal(margins, least)))
 
 
 def _margin(pixels: Array, xs: Array, ys: Array) -> float:

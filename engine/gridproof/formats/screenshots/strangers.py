@@ -30,7 +30,7 @@ def unlike_their_kind(sights: Array, cells: Cells) -> Array:
             result[kind] |= np.abs(grounds - np.median(grounds, axis=0)).max(axis=1) > SAME_TILE
             result[kind] |= np.median(cells.heights[kind]) < _SHORT * np.median(cells.heights[digits])
             to_twin[kind] = np.sort(distances(middles, middles[:500]))[:, :2].max(axis=1)
-    return result | (to_twin > _TWINS + 2 * np.median(to_twin[digits]))
+    return result | (to_twin > _TWINS + 2 * np.median(to_twin[digits])) if digits.any() else result
 
 
 def lone_flags(sights: Array, cells: Cells) -> Array:
