@@ -7,6 +7,7 @@ picture for the others.
 """
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +127,7 @@ def _lines(edges: Array, blocks: slice, guess: float) -> Array:
     profile -= profile.mean()
     pitches = guess * np.linspace(0.97, 1.03, 121)
     waves = np.exp(2j * np.pi * np.outer(1 / pitches, places))
-    best = sum(np.abs(waves**harmonic @ profile) ** 2 for harmonic in (1, 2, 3, 4))
+    best = sum(np.abs(harmonic @ profile) ** 2 for harmonic in accumulate([waves] * 4, np.multiply))
     pitch = pitches[np.argmax(best)]
     start = np.angle(waves[np.argmax(best)] @ profile) / (2 * np.pi) * pitch % pitch
     lines = _snapped(np.arange(start - pitch, width + pitch, pitch), pitch, places, profile)

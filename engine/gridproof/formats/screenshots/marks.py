@@ -29,6 +29,7 @@ _CROWD = 5  # of the nine cells in a block
 _GAIN, _MOST_GAINS = 1.6, 9  # for each cell in which a number fits
 _MANY = 0.2  # of the cells with one digit
 _MOST_CLASHES = 6  # with so many, no number is trusted
+_MOST_KINDS = 12  # that the rules weigh in on. Rarer ones stay in doubt.
 _SECONDS = 0.2  # for one check by the rules
 
 
@@ -114,7 +115,7 @@ def _sights(cells: Cells, cut: Array) -> tuple[Array, Array]:
         return sights, ~plain
     empty, unsure = empty_cells(sights, cells, cut)
     known = np.where(plain & ~unsure, np.where(empty, "0", _MARKS[sights]), "H")
-    for kind, like in kinds(~plain, twins):
+    for kind, like in kinds(~plain, twins)[:_MOST_KINDS]:
         sight, sure = _named(kind, cells.chances[like].mean(axis=0), known, cut)
         sights[kind], plain[kind], known[kind] = sight, sure, _MARKS[sight] if sure else "H"
         plain[like & (sights != sight) & (sights != BLANK)] = False

@@ -20,6 +20,7 @@ from gridproof.support.errors import BoardError
 
 _LEAST_PIXELS = 27
 _REFITS = 3
+_AMPLE = 60  # a score that takes dozens of sure marks, whatever else is drawn on the board
 _CLOSE_UP = 200  # cells. Among so few, a line may look different at each of them, and so not seem straight.
 _LEAST_SURE = 0.4  # of the numbers
 _ADVICE = (
@@ -87,7 +88,7 @@ def _likeliest(grids: Iterator[_Grid]) -> _Grid | None:
     """The first that is plainly a board, or else the one that is most like one."""
     others = []
     for grid in grids:
-        if grid.clear and np.prod(extent.size(grid.area)) >= 64:
+        if (grid.clear and np.prod(extent.size(grid.area)) >= 64) or grid.score > _AMPLE:
             return grid
         others.append(grid)
     return max((grid for grid in others if grid.score > 0), key=lambda grid: grid.score, default=None)
