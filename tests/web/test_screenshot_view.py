@@ -51,7 +51,7 @@ def test_a_cell_is_mended_by_a_tap_its_crop_and_a_value(visit, size):
     assert list(tab.position().rows) == ROWS
 
 
-@pytest.mark.filterwarnings("ignore:.*the picture is unclear")
+@pytest.mark.filterwarnings("ignore:.*the picture")
 def test_doubts_and_open_edges_outlive_a_reload_a_link_and_a_download(visit):
     sight = Sight((*ROWS[:4], "11003F2HH", *ROWS[5:]), ((4, 4),), ("top", "right"))  # the 3 is misread
     sound, magenta = Position.from_sight(sight), LOOKS["unsure"].shapes[0].colour
