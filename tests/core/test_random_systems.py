@@ -1,5 +1,6 @@
 """Every job on random systems, against brute force."""
 
+import re
 from fractions import Fraction
 from unittest.mock import patch
 
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 
 import stuck
 import systems
-from gridproof import Cache, Inconsistent, Stop, explain, probabilities, prove, sample
+from gridproof import Cache, Inconsistent, Stop, analyze, explain, probabilities, prove, sample
 from gridproof.core.counting import circuits
 from gridproof.core.jobs import estimating
 from gridproof.core.proving import clues, total
@@ -23,6 +24,7 @@ WAYS = [
     {"backend": "csp"},
 ]
 CACHE = Cache()
+SYSTEMS = systems.systems(negated=(0, 0, 0.2, 0.5, 0.9))
 
 
 def facts(result):
@@ -44,7 +46,7 @@ def as_layouts(mines):
 
 
 @settings(max_examples=400)
-@given(systems.systems())
+@given(SYSTEMS)
 def test_verdicts(case):
     expected = systems.forced(*case)
     for way in WAYS:
@@ -68,7 +70,7 @@ def test_where_the_rules_are_stuck_the_solver_gives_the_rest():
 
 
 @settings(max_examples=500)
-@given(systems.systems())
+@given(SYSTEMS)
 def test_probabilities_and_samples(case):
     system, fits = systems.built(*case), systems.fitting(*case)
     if not fits:
@@ -100,6 +102,20 @@ def test_probabilities_and_samples(case):
     ).keys()
 
 
+@settings(max_examples=100)
+@given(SYSTEMS)
+def test_a_density_weighs_only_the_cells_of_the_system(case):
+    size, sums, _ = case
+    if size <= 10 and (fits := systems.fitting(size, sums)):
+        weights = {at: Fraction(1, 4) ** at.bit_count() for at in range(2**size) if fits >> at & 1}
+        expected = {
+            cell: sum(each for at, each in weights.items() if at >> cell & 1) / sum(weights.values())
+            for cell in range(size)
+        }
+        assert probabilities(systems.built(size, sums), density=0.2, fractions=True).fractions == expected
+        assert analyze(systems.built(size, sums), density=0.2).odds.chances == pytest.approx(expected)
+
+
 def assert_explained(size, sums, mines):
     system, expected, known = systems.built(size, sums, mines), systems.forced(size, sums, mines), []
 
@@ -110,7 +126,7 @@ def assert_explained(size, sums, mines):
         total = mines if step.uses_count else None
         assert facts(step).items() <= shown(step.clues, total).items()
         assert not any(facts(step).keys() & shown(set(step.clues) - {each}, total) for each in step.clues)
-        assert "constraint" in step.text.lower() or not step.clues
+        assert re.search("constraint|clause", step.text.lower()) or not step.clues
         known += [([cell], mined, mined) for cell, mined in facts(step).items()]
     assert {cell: mined for (cell,), mined, _ in known} == expected
     for cell in {0, size - 1} & set(range(size)):
@@ -132,7 +148,7 @@ def assert_explained(size, sums, mines):
 
 
 @settings(max_examples=300)
-@given(systems.systems())
+@given(SYSTEMS)
 def test_steps_and_conflicts(case):
     size, sums, mines = case
     if systems.fitting(*case):

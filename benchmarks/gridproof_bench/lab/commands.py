@@ -14,8 +14,7 @@ from gridproof import OptionError
 from gridproof.cli import options
 from gridproof.cli.output import printable, tell
 from gridproof.cli.progress import progress
-from gridproof.core.jobs.exporting import EXPORTS
-from gridproof.minesweeper.exporting import export_options
+from gridproof.core.jobs.exporting import EXPORTS, export_options
 from gridproof.render.records import Record
 from gridproof.support.english import counted
 from gridproof.support.files import Guard, Place, is_own

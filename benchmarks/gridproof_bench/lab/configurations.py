@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+from gridproof.core.jobs.exporting import export_options
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.solvers import SOLVERS
-from gridproof.minesweeper.exporting import export_options
 from gridproof.support.errors import OptionError
 from gridproof_bench.lab.outside import Command
 from gridproof_encodings.plugins import attribute_of, file_of

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from gridproof import OptionError, Position, read_positions
+from gridproof.core.system import System
 from gridproof.formats import Entry
 from gridproof.support.limits import MAX_CELLS
 from gridproof_bench.generators.games import game_in_progress
@@ -92,7 +93,11 @@ class Boards:
 @lru_cache(maxsize=1)
 def _entries(sources: tuple[str, ...]) -> list[Entry[Position]]:
     """Kept, as standard input can be read only once."""
-    return [entry for source in sources for entry in read_positions(source)]
+    entries = [entry for source in sources for entry in read_positions(source)]
+    for entry in entries:
+        if isinstance(entry.board, System):
+            raise OptionError(f"{entry.id} is a system, and a study takes only Minesweeper positions")
+    return entries
 
 
 def _in_turn(number: int) -> Answer:

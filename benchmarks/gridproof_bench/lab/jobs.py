@@ -11,12 +11,12 @@ from tempfile import TemporaryFile
 from time import perf_counter, process_time
 
 from gridproof import Inconsistent, Position, Stop, Unfinished
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.jobs.notations import SUM_WRITERS, dimacs
 from gridproof.core.marking import Sum
 from gridproof.core.proving.meter import Meter, metered
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.solvers import Solver
-from gridproof.minesweeper.verdicts import prove_with
 from gridproof.render.records import Record
 from gridproof.support.deadlines import Deadline
 from gridproof_bench.lab.journal import digest_of
@@ -70,7 +70,7 @@ def prepare(task: Task) -> Task:
             hard = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard), hard))
     if task.command is None:
-        prove_with(_WARM_UP, task.options)
+        Inquiry(_WARM_UP, task.options).verdicts()
     else:
         for name in filter(None, (task.options.clue_encoding, task.options.total_encoding)):
             find_encoding(name).exactly(Formula(4), [1, 2, 3, 4], 2)
@@ -116,7 +116,7 @@ def _prove(task: Task, rng: Random | None, meter: Meter, record: Record) -> None
     """The answer is a digest of the verdicts, if they are complete."""
     try:
         with shuffled_solvers(rng) as overhead, _timed(record):
-            verdicts = prove_with(task.position, task.options)
+            verdicts = Inquiry(task.position, task.options).verdicts()
         verdicts._require_all()
         record["answer"] = digest_of(verdicts.rows)
     except Inconsistent:

@@ -33,7 +33,7 @@ class Question(NamedTuple):
 
     def problem(self, position: Position, options: Options) -> Problem:
         """Every clue, the total, and the assumption."""
-        return problem_of(position._sheet(), self.cell, self.assume == "mine", options)
+        return problem_of(position._marking(), self.cell, self.assume == "mine", options)
 
 
 def question_for(position: Position, wanted: Answer, rng: Random) -> Question | None:
@@ -60,7 +60,7 @@ def tight_question(puzzle: Puzzle, wanted: Answer, rng: Random) -> tuple[Positio
     The cell has one value in the puzzle's own layout and the other in the least one, so the clues alone allow
     both. A linear bound, checked in integers, may then show that the total rules out the first.
     """
-    cells, clues, *_ = problem_of(puzzle.position._sheet(), None, False, resolve())
+    cells, clues, *_ = problem_of(puzzle.position._marking(), None, False, resolve())
     if (
         not any(own for own, _, _ in clues)
         or (least := _least_layout(Part([*range(len(cells))], clues))) is None
@@ -98,7 +98,7 @@ def _least_layout(part: Part) -> Layout | None:
 
 def by_rules(position: Position) -> tuple[str, ...]:
     """The verdicts of the local rules alone, with `?` for a cell that they leave. Raises `Clash`."""
-    sheet = position._sheet()
+    sheet = position._marking()
     read_clues(sheet, presolve=True)
     return sheet.verdicts("?")
 

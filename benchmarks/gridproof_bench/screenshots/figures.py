@@ -8,9 +8,9 @@ from random import Random
 from statistics import median
 from time import process_time
 
+from gridproof.core.jobs.functions import prove
 from gridproof.formats import read_positions
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import prove
 from gridproof.support.errors import Inconsistent
 from gridproof.support.rectangles import Cell
 from gridproof_bench.figures import Figure

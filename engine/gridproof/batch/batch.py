@@ -9,7 +9,7 @@ from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from gridproof.batch.jobs import Job, certificate_stands, patience
+from gridproof.batch.jobs import Job, certificate_stands
 from gridproof.batch.store import Store, check_same
 from gridproof.batch.table import Table, row_of
 from gridproof.formats.entry import Unread
@@ -65,9 +65,10 @@ class _Answerer:
     outcome: bool
 
     def work(self) -> Work[Unread[Any], Answer]:
-        limit = patience(self.job.options.get("time_limit"))
         stages = self.job.outcome, self._answer
-        return Work(_read, self.lost, attrgetter("size"), limit, stages, winds_down=self.job.winds_down)
+        return Work(
+            _read, self.lost, attrgetter("size"), self.job.patience, stages, winds_down=self.job.winds_down
+        )
 
     def lost(self, item: Unread[Any], reason: str) -> Answer:
         return self._answer(Outcome(item.read(), "error", reason, stop=Stop.FAULT))
@@ -156,11 +157,11 @@ class Batch:
                     yield from [each for each in chunk if each.cut_off][:1]
                     raise KeyboardInterrupt
                 start()
-                for number, answer in enumerate(chunk, start=self.statuses.total() + 1):
+                for number, answer in enumerate(chunk, start=(first := self.statuses.total() + 1)):
                     if answer.certificate:
                         answer.certificate.write(files.certificates)
-                    if gallery and answer.outcome:
-                        gallery.write(number, answer.outcome)
+                    if gallery and answer.outcome and (note := gallery.write(number, answer.outcome)):
+                        chunk[number - first] = answer._replace(notes=(*answer.notes, note))
                 if store:
                     store.write(*[answer.line for answer in chunk])
                 for answer in chunk:

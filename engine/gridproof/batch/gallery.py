@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from gridproof.core.system import System
 from gridproof.render.outcome import Outcome
 from gridproof.render.pictures.drawing import suffix_of
 from gridproof.render.pictures.scenes import picture
@@ -46,8 +47,10 @@ class Gallery:
             )
         return chain(first, boards)
 
-    def write(self, number: int, outcome: Outcome[Any, Any]) -> None:
-        """A board that has neither a result nor a conflict gets no picture."""
+    def write(self, number: int, outcome: Outcome[Any, Any]) -> str | None:
+        """A board that has neither a result nor a conflict gets no picture. Returns any note on that."""
+        if isinstance(outcome.entry.board, System):
+            return "a system has no grid, so there is no picture of it"
         subject = outcome.entry.board if outcome.conflict else outcome.result
         if subject is not None:
             name, view = name_of(outcome.entry.id), self._view and str(self._view)
@@ -58,6 +61,7 @@ class Gallery:
                 self._path(number),
             )
             self._guard.write(path, drawn._content(path), self._is_ours(path))
+        return None
 
     def _is_ours(self, path: str) -> bool:
         return self._resume and is_own(path, "picture")

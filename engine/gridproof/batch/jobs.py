@@ -1,52 +1,124 @@
-"""Each command's work on one board, with the record that it makes. Jobs pickle, and import late."""
+"""The table of jobs, which the commands, the batch functions and the page all read. Jobs pickle."""
 
 import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
-from gridproof.core.jobs.options import CountOptions, resolve_counting
+from gridproof.core.jobs import functions
 from gridproof.core.proving.options import Options, resolve
+from gridproof.core.system import System
 from gridproof.formats import Entry
 from gridproof.formats.moves import Tried
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import Verdicts, prove_with
-from gridproof.regions.report import capture
 from gridproof.render import records
 from gridproof.render.outcome import Outcome, attempt
 from gridproof.render.records import Record
-from gridproof.support.rectangles import Cell
+from gridproof.support.deadlines import Unfinished
 
-if TYPE_CHECKING:
-    from gridproof.minesweeper.analysis import Analysis
+
+class Recipe(NamedTuple):
+    function: str
+    """It takes a board and the options, and is imported on use."""
+    fields: Callable[[Outcome[Any, Any], Record], Record]
+    """The fields of its record beyond the common ones, given the options."""
+    own: tuple[str, ...] = ()
+    """The function's options that are not those of `resolve`."""
+    summed: str | None = None
+    """The field of its record whose values a batch counts up."""
+
+
+JOBS = {
+    "prove": Recipe("gridproof.core.jobs.functions:prove", records.prove_fields),
+    "analyze": Recipe("gridproof.minesweeper.analysis:analyze", records.analyze_fields, ("strategy",)),
+    "explain": Recipe("gridproof.batch.jobs:_explained", records.explain_fields, ("cell",)),
+    "sample": Recipe("gridproof.batch.jobs:_sampled", records.sample_fields, ("samples", "seed")),
+    "grade": Recipe("gridproof.batch.jobs:_graded", records.grade_fields, summed="grade"),
+    "review": Recipe("gridproof.batch.jobs:_reviewed", records.review_fields, ("time_limit_a_move",)),
+    "verify": Recipe(
+        "gridproof.minesweeper.certificates.checking:verify", records.verify_fields, ("folder",)
+    ),
+    "capture": Recipe("gridproof.regions.report:capture", records.capture_fields, ("method",)),
+}
+_EXTRAS = "reasons", "advice", "certificate"  # options that ask for more in a record than the function gives
 
 
 @dataclass(frozen=True)
 class Job:
+    """A job of the table, with its options. Making one raises `OptionError` for a wrong option."""
+
     name: str
-    options: Record
-    """Those that shape the answer."""
-    run: Callable[[Any], Any]
-    fields: Callable[[Outcome[Any, Any]], Record]
-    """The fields of its record beyond the common ones."""
-    then: Callable[[Outcome[Any, Any]], Outcome[Any, Any]] | None = None
-    """More work, which may also concern a board that has no result."""
-    summed: str | None = None
-    """The field of its record whose values a batch counts up."""
+    choices: Record
+
+    def __post_init__(self) -> None:
+        self.options, self.run  # noqa: B018
+        if "strategy" in self.choices:
+            resolve_name("gridproof.minesweeper.playing.players:player_for")(self.choices["strategy"])
+
+    @cached_property
+    def options(self) -> Record:
+        """Those that shape the answer, as they are used."""
+        used = {name: value for name, value in vars(self._resolved).items() if name in self.choices}
+        return used | {
+            name: value for name, value in self.choices.items() if name in self._others - {"folder"}
+        }
+
+    @cached_property
+    def run(self) -> Callable[[Any], Any]:
+        passed = {name: value for name, value in self.choices.items() if name not in _EXTRAS}
+        return partial(resolve_name(JOBS[self.name].function), **passed)
+
+    @property
+    def summed(self) -> str | None:
+        return JOBS[self.name].summed
 
     @property
     def winds_down(self) -> bool:
         """Whether it heeds a deadline, and so can give a partial answer after Ctrl-C."""
         return "time_limit" in self.options
 
+    @property
+    def patience(self) -> float | None:
+        """How long a worker may spend on a board. A conflict or a certificate get the limit again."""
+        return (limit := self._resolved.time_limit) and 3 * limit + 20
+
+    @property
+    def _others(self) -> set[str]:
+        return {*JOBS[self.name].own, *_EXTRAS}
+
+    @cached_property
+    def _resolved(self) -> Options:
+        return resolve(**{name: value for name, value in self.choices.items() if name not in self._others})
+
     def outcome(self, entry: Entry[Any]) -> Outcome[Any, Any]:
-        return attempt(entry, self.run, self.then)
+        return attempt(
+            entry, self.run, self._extras if any(self.choices.get(each) is True for each in _EXTRAS) else None
+        )
+
+    def fields(self, outcome: Outcome[Any, Any]) -> Record:
+        return JOBS[self.name].fields(outcome, self.options)
 
     def record(self, outcome: Outcome[Any, Any]) -> Record:
         return records.common_fields(outcome, self.options, self.digest(outcome.entry)) | self.fields(outcome)
+
+    def _extras(self, outcome: Outcome[Any, Any]) -> Outcome[Any, Any]:
+        """Work out the lazy parts here, so that they are timed, and a fault in one costs only this board."""
+        result, wanted = outcome.result, self.choices.get
+        if self.name == "prove":
+            from gridproof.minesweeper.certificates.writing import certify_verdicts
+
+            assert outcome.entry.board
+            certificate = certify_verdicts(outcome.entry.board, result, self._resolved)
+            return replace(outcome, certificate=certificate).cut_short(certificate.message, certificate.stop)
+        if result and wanted("advice"):
+            result.advice  # noqa: B018
+        if result and wanted("reasons"):
+            steps = result.explanation if self.name == "analyze" else result.reasons
+            return outcome.cut_short(getattr(steps, "message", None), getattr(steps, "stop", None))
+        return outcome
 
     def digest(self, entry: Entry[Any]) -> str:
         """Stands for the command and the entry. Stored results are resumed by it, so it must stay."""
@@ -57,90 +129,42 @@ class Job:
             cells = '[["{}"], {}]'.format(
                 '", "'.join(board.rows), "null" if board.mines is None else board.mines
             )
+        elif isinstance(board, System):
+            cells = repr((board.cells, board._names, board.mines, blake2b(board._sums).hexdigest()))
         elif isinstance(board, list | None):
             cells = json.dumps(board and list(map("".join, board)))
         else:
             cells = json.dumps([sorted(board.deal.mines), board.moments])
         text = f"{json.dumps([self.name, entry.id, entry.meta])[:-1]}, {cells}]"
-        return blake2b(text.encode(), digest_size=8).hexdigest()
+        return blake2b(text.encode(errors="backslashreplace"), digest_size=8).hexdigest()
 
 
-def patience(time_limit: float | None) -> float | None:
-    """How long a worker may spend on a board. A conflict or a certificate get the limit again."""
-    return time_limit and 3 * time_limit + 20
+def _explained(subject: Position | System, cell: Any = None, **options: Any) -> Any:
+    """A command gives a cell as text, so that may stand for a number."""
+    if isinstance(subject, System) and isinstance(cell, str) and cell not in subject._numbers:
+        cell = next((each for each in subject.cells if str(each) == cell), cell)
+    return functions.explain(subject, cell, **options)
 
 
-def prove_job(certificate: bool, **choices: Any) -> Job:
-    proving = resolve(**choices)
-    fields = partial(records.prove_fields, flags=proving.flags, certified=certificate)
-    options = vars(proving) | {"certificate": certificate}
-    then = partial(_with_certificate, options=proving) if certificate else None
-    return Job("prove", options, partial(prove_with, options=proving), fields, then)
+def _sampled(subject: Position | System, **options: Any) -> records.Samples:
+    """A limit that runs out gives no layouts and a message."""
+    caveats = subject._caveats(options["flags"])
+    try:
+        return records.Samples(subject, caveats, functions.sample(subject, **options))
+    except Unfinished as reason:
+        return records.Samples(subject, caveats, [], f"{reason}, so there are no samples", reason.stop)
 
 
-def analyze_job(reasons: bool, advice: bool, strategy: str, **choices: Any) -> Job:
-    from gridproof.minesweeper.analysis import analyze_with
-    from gridproof.minesweeper.playing.players import player_for
+def _graded(position: Tried, **options: Any) -> Any:
+    from gridproof.minesweeper.playing.grading import grade
 
-    player_for(strategy)  # a wrong one is refused at once
-    proving, counting = _resolved(choices)
-    run = partial(analyze_with, proving=proving, counting=counting, strategy=strategy)
-    asked: dict[str, Any] = {"reasons": reasons, "advice": advice}
-    fields = partial(records.analyze_fields, flags=proving.flags, fractions=counting.fractions, **asked)
-    options = vars(proving) | vars(counting) | asked | {"strategy": strategy}
-    return Job("analyze", options, run, fields, partial(_with_more, **asked) if reasons or advice else None)
+    return grade(position, position.move, **options)
 
 
-def explain_job(cell: Cell | None, **choices: Any) -> Job:
-    from gridproof.minesweeper.explanation import explain_with
-
-    proving, counting = _resolved(choices)
-    run = partial(explain_with, cell=cell, proving=proving, counting=counting)
-    return Job("explain", {"cell": cell} | choices, run, partial(records.explain_fields, flags=proving.flags))
-
-
-def grade_job(reasons: bool, **choices: Any) -> Job:
-    proving, counting = _resolved(choices)
-    run = partial(_graded, proving=proving, counting=counting, reasons=reasons)
-    fields = partial(records.grade_fields, reasons=reasons)
-    return Job("grade", {"reasons": reasons} | choices, run, fields, summed="grade")
-
-
-def _resolved(choices: Record) -> tuple[Options, CountOptions]:
-    counting = {name: value for name, value in choices.items() if name in CountOptions.__dataclass_fields__}
-    proving = {name: value for name, value in choices.items() if name not in counting}
-    return resolve(**proving), resolve_counting(**counting)
-
-
-def _graded(position: Tried, proving: Options, counting: CountOptions, reasons: bool) -> Any:
-    from gridproof.minesweeper.playing.grading import Grader
-
-    graded = Grader(position, proving, counting).grade(position.move)
-    if reasons:
-        graded.reasons  # noqa: B018
-    return graded
-
-
-def review_job(time_limit_a_move: float | None) -> Job:
+def _reviewed(replay: Any, time_limit_a_move: float | None) -> Any:
     from gridproof.minesweeper.playing.reviews import review_replay
 
-    run = partial(review_replay, options=resolve(time_limit=time_limit_a_move))
-    return Job("review", {"time_limit_a_move": time_limit_a_move}, run, records.review_fields)
-
-
-def sample_job(samples: int, seed: int | None, **choices: Any) -> Job:
-    from gridproof.minesweeper.sampling import sample_in_batch
-
-    _resolved(choices)  # a wrong one is refused at once
-    options: Record = {"samples": samples, "seed": seed} | choices
-    return Job("sample", options, partial(sample_in_batch, **options), records.sample_fields)
-
-
-def verify_job(certificate: str) -> Job:
-    from gridproof.minesweeper.certificates.checking import verify
-
-    run = partial(verify, folder=os.path.abspath(certificate))
-    return Job("verify", {"certificate": certificate}, run, records.verify_fields)
+    return review_replay(replay, resolve(time_limit=time_limit_a_move))
 
 
 def certificate_stands(record: Record, position: Position, folder: str) -> bool:
@@ -158,27 +182,3 @@ def certificate_stands(record: Record, position: Position, folder: str) -> bool:
     now = verify(position, folder)
     cells = {(row, column) for name in ("safe", "mined") for row, column in record.get(name) or ()}
     return now.verified == claimed and cells <= now.safe | now.mined | now.uncertified
-
-
-def capture_job(method: str) -> Job:
-    capture([["O"]], method)  # so that the first board's time leaves out the imports
-    return Job("capture", {"method": method}, partial(capture, method=method), records.capture_fields)
-
-
-def _with_certificate(outcome: Outcome[Position, Verdicts], options: Options) -> Outcome[Position, Verdicts]:
-    from gridproof.minesweeper.certificates.writing import certify_verdicts
-
-    assert outcome.entry.board
-    certificate = certify_verdicts(outcome.entry.board, outcome.result, options)
-    return replace(outcome, certificate=certificate).cut_short(certificate.message, certificate.stop)
-
-
-def _with_more(
-    outcome: Outcome[Position, "Analysis"], reasons: bool, advice: bool
-) -> Outcome[Position, "Analysis"]:
-    """Work out the lazy parts here, so that they are timed, and a fault in one costs only this board."""
-    if outcome.result and advice:
-        outcome.result.advice  # noqa: B018
-    if outcome.result and reasons:
-        return outcome.cut_short(outcome.result.explanation.message, outcome.result.explanation.stop)
-    return outcome

@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 
 from gridproof.batch.array_files import ArrayFiles
 from gridproof.batch.store import cannot_resume, check_same
+from gridproof.core.jobs.functions import prove
 from gridproof.formats import npy
 from gridproof.formats.results import LABEL_ARRAYS, LABELS_FILE
 from gridproof.minesweeper.arrays import checked_array
 from gridproof.minesweeper.labelling import Labelling, Labels, Status, totals_of
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import prove
 from gridproof.support.deadlines import Unfinished
 from gridproof.support.errors import BoardError
 from gridproof.support.files import Guard, is_own

@@ -1,25 +1,21 @@
 """Batches from Python, as iterators."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal
 
 from gridproof import regions
-from gridproof.batch.jobs import patience
-from gridproof.core.jobs.options import DEFAULT_MEGABYTES, resolve_counting
-from gridproof.core.proving.options import resolve
-from gridproof.core.proving.verdicts import SystemVerdicts
+from gridproof.batch.jobs import Job
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.core.system import System
 from gridproof.formats import Entry
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.entry import Unread
 from gridproof.formats.sources import unread
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import Verdicts, prove_with
-from gridproof.regions.report import Capture, capture
-from gridproof.render.outcome import attempt
+from gridproof.regions.report import Capture
 from gridproof.support.deadlines import Stop
 from gridproof.support.errors import Conflict, check_choice
 from gridproof.support.labels import Labelled
@@ -42,19 +38,7 @@ class Failure(Labelled):
     """If it is an error because memory ran out or a worker was lost, which of the two."""
 
 
-@overload
-def prove_many(
-    positions: Iterable[Position | Entry[Position]] | Source, **options: Any
-) -> Iterator[Verdicts | Failure]: ...
-@overload
-def prove_many(positions: Iterable[System], **options: Any) -> Iterator[SystemVerdicts | Failure]: ...
-def prove_many(
-    positions: Iterable[Position | System | Entry[Position]] | Source,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    **options: Any,
-) -> Iterator[Verdicts | SystemVerdicts | Failure]:
+def prove_many(positions: Iterable[Any] | Source, **options: Any) -> Iterator[Verdicts | Failure]:
     """`prove` for each position or system, in order and in constant memory. A bad one gives a `Failure`.
 
     In place of positions it takes a file or a folder, or the entries of `read_positions`; the results then
@@ -65,37 +49,16 @@ def prove_many(
     >>> [result.status for result in prove_many(boards)]
     ['ok', 'inconsistent']
     """
-    proving = resolve(**options)
-    job = partial(prove_with, options=proving)
-    return _many(job, positions, Positions(), Workers(jobs, scheduler), proving.time_limit)
+    return _many("prove", positions, Positions(), **options)
 
 
-def analyze_many(
-    positions: Iterable[Position | Entry[Position]] | Source,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    density: float | None = None,
-    fractions: bool = False,
-    memory_limit: float = DEFAULT_MEGABYTES,
-    estimate: bool = False,
-    seed: int = 0,
-    **options: Any,
-) -> Iterator["Analysis | Failure"]:
-    """`analyze` for each position. Otherwise as `prove_many`."""
-    from gridproof.minesweeper.analysis import analyze_with
-
-    proving, counting = resolve(**options), resolve_counting(density, fractions, memory_limit, estimate, seed)
-    job = partial(analyze_with, proving=proving, counting=counting)
-    return _many(job, positions, Positions(), Workers(jobs, scheduler), proving.time_limit)
+def analyze_many(positions: Iterable[Any] | Source, **options: Any) -> Iterator["Analysis | Failure"]:
+    """`analyze` for each position or system. Otherwise as `prove_many`."""
+    return _many("analyze", positions, Positions(), **options)
 
 
 def capture_many(
-    boards: Iterable[list[list[str]] | Entry[list[list[str]]]] | Source,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    method: str = "networkx",
+    boards: Iterable[Any] | Source, *, method: str = "networkx", **workers: Any
 ) -> Iterator[Capture | Failure]:
     """Surrounded Regions for each board, which is left unchanged. Otherwise as `prove_many`.
 
@@ -103,21 +66,22 @@ def capture_many(
     [1]
     """
     check_choice("method", method, regions.METHODS)
-    return _many(partial(capture, method=method), boards, Regions(), Workers(jobs, scheduler), None)
+    return _many("capture", boards, Regions(), method=method, **workers)
 
 
 def _many(
-    job: Callable[[Any], Any],
-    boards: Iterable[Any] | Source,
+    name: str,
+    boards: Any,
     kind: Kind[Any],
-    workers: Workers,
-    limit: float | None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **options: Any,
 ) -> Iterator[Any]:
+    job, workers = Job(name, options), Workers(jobs, scheduler)
     items = (
         unread(os.fspath(boards), kind) if isinstance(boards, str | os.PathLike) else map(_wrapped, boards)
     )
-    work = Work(partial(_answer, job), _lost, lambda item: item.size, patience(limit))
-    return workers.run(work, items)
+    return workers.run(Work(partial(_answer, job), _lost, lambda item: item.size, job.patience), items)
 
 
 def _wrapped(item: Any) -> Unread[Any]:
@@ -131,9 +95,9 @@ def _wrapped(item: Any) -> Unread[Any]:
         return Unread.of(entry)
 
 
-def _answer(job: Callable[[Any], Any], item: Unread[Any]) -> Any:
+def _answer(job: Job, item: Unread[Any]) -> Any:
     entry = item.read()
-    outcome = attempt(entry, job)
+    outcome = job.outcome(entry)
     result = outcome.result
     if result is None:
         status: Any = outcome.status

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import ExitStack
+from itertools import chain
 from typing import Any
 
 from gridproof.render.records import Record
@@ -35,7 +36,7 @@ def row_of(record: Record, job: str) -> list[Any]:
         marks = "".join(record["verdicts"])
         values |= dict(zip(_VERDICTS[1:5], map(marks.count, "SM?~"), strict=True))
     if record.get("probabilities"):
-        chances = (chance for row in record["probabilities"] for chance in row)
+        chances = record["probabilities"] if rows is None else chain.from_iterable(record["probabilities"])
         values["lowest_chance"] = min(
             (chance for mark, chance in zip(marks, chances, strict=True) if mark in "S?~"), default=None
         )

@@ -1,5 +1,6 @@
 """The subcommands. A `Run` takes the options for input and output, and passes the rest on to the job."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,18 +8,18 @@ from typing import Any
 import click
 
 from gridproof import regions
-from gridproof.batch import jobs
 from gridproof.batch.batch import Batch, Files
+from gridproof.batch.jobs import Job
 from gridproof.batch.store import stored_options
 from gridproof.cli import options
 from gridproof.cli.output import Output, print_each, tell
 from gridproof.cli.resuming import resumed
+from gridproof.core.jobs import functions
 from gridproof.core.jobs.exporting import EXPORTS
 from gridproof.formats import Entry
 from gridproof.formats.boards import Positions, Regions
 from gridproof.formats.sources import Reader
 from gridproof.formats.writers import WRITERS, dumps, json_line
-from gridproof.minesweeper import exporting
 from gridproof.minesweeper.position import Position
 from gridproof.render.summaries import loss_of_total
 from gridproof.support.english import name_of
@@ -41,9 +42,9 @@ class Run:
             choices = resumed(path, stored, choices)
         self._choices = choices
 
-    def __call__(self, make: Callable[..., jobs.Job], view: str, **more: Any) -> int:
+    def __call__(self, name: str, view: str, **more: Any) -> int:
         """Run the job on each board, and return the exit status. `view` names a module of `terminal`."""
-        job = make(**self._choices, **more)
+        job = Job(name, self._choices | more)
         batch = Batch(job, self._inputs, self._kind, self._files, self._workers)
         how = {"reasons": job.options["reasons"]} if "reasons" in job.options else {}
         return self._output.write_all(batch, view, how)
@@ -64,7 +65,7 @@ class Run:
 def prove(**choices: Any) -> int:
     """Prove which hidden cells are safe, which are mined, and which can go either way."""
     certificate = bool(choices["certificates"])
-    return Run(choices)(jobs.prove_job, "verdicts", certificate=certificate)
+    return Run(choices)("prove", "verdicts", certificate=certificate)
 
 
 @click.command()
@@ -84,15 +85,15 @@ def prove(**choices: Any) -> int:
 @options.proving
 def analyze(**choices: Any) -> int:
     """Prove what can be proved and say why, and give every other cell's exact chance of being a mine."""
-    return Run(choices)(jobs.analyze_job, "odds")
+    return Run(choices)("analyze", "odds")
 
 
 @click.command()
 @options.position_input
 @click.option(
     "--cell",
-    type=options.parse_cell,
-    metavar="ROW,COLUMN",
+    type=options.parse_name,
+    metavar="ROW,COLUMN|NAME",
     help="Only the steps that this cell needs; or, if it is undecided, a layout each way.",
 )
 @options.output
@@ -101,7 +102,7 @@ def analyze(**choices: Any) -> int:
 @options.reasoning
 def explain(**choices: Any) -> int:
     """Say why each verdict holds, step by step, the easiest first."""
-    return Run(choices)(jobs.explain_job, "explanation")
+    return Run(choices)("explain", "explanation")
 
 
 @click.command()
@@ -118,7 +119,7 @@ def explain(**choices: Any) -> int:
 def verify(**choices: Any) -> int:
     """Check the certificates of these boards, without calling the prover."""
     folder = choices["certificates"]
-    return Run(choices)(jobs.verify_job, "verification", certificate=folder)
+    return Run(choices)("verify", "verification", certificate=folder, folder=os.path.abspath(folder))
 
 
 @click.command()
@@ -132,7 +133,7 @@ def verify(**choices: Any) -> int:
 @options.reasoning
 def sample(**choices: Any) -> int:
     """Draw layouts of mines at random, each that fits being equally likely."""
-    return Run(choices)(jobs.sample_job, "samples")
+    return Run(choices)("sample", "samples")
 
 
 @click.command()
@@ -149,7 +150,8 @@ def sample(**choices: Any) -> int:
 )
 def capture(**choices: Any) -> int:
     """Flip every region of O that does not reach the border."""
-    return Run(choices, Regions)(jobs.capture_job, "capture")
+    regions.solve([["O"]], method=choices["method"])  # so that the first board's time leaves out the imports
+    return Run(choices, Regions)("capture", "capture")
 
 
 @click.command()
@@ -181,8 +183,8 @@ def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
 @click.option("--to", type=click.Choice(EXPORTS), required=True, help="The format.")
 @click.option(
     "--cell",
-    type=options.parse_cell,
-    metavar="ROW,COLUMN",
+    type=options.parse_name,
+    metavar="ROW,COLUMN|NAME",
     help="Ask about this cell: the formula is then unsatisfiable if it is safe.",
 )
 @click.option(
@@ -204,7 +206,7 @@ def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choic
         (guard := options.guard(overwrite)).check(output)
         writing["write"] = partial(guard.write, output)
     return print_each(
-        inputs, reading, lambda _, board: exporting.export(board, **choices).text, False, **writing
+        inputs, reading, lambda _, board: functions.export(board, **choices).text, False, **writing
     )
 
 

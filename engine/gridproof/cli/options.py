@@ -11,8 +11,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from gridproof.core.jobs.options import DEFAULT_MEGABYTES
 from gridproof.core.proving import options as known
+from gridproof.core.proving.options import DEFAULT_MEGABYTES
 from gridproof.core.proving.solvers import SOLVERS
 from gridproof.formats import FORMATS, REGION_FORMATS
 from gridproof.render.window import Window
@@ -86,6 +86,13 @@ def parse_cell(text: str) -> Cell:
     if match := re.fullmatch(r"\(?\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)?", text.strip()):
         return int(match[1]), int(match[2])
     raise ValueError(f"{text!r} is not a row and a column, counted from 0, like 3,14")
+
+
+def parse_name(text: str) -> Cell | str:
+    """A cell of a board, or else the name of a cell of a system."""
+    with suppress(ValueError):
+        return parse_cell(text)
+    return text
 
 
 def seconds(text: str | float) -> float:

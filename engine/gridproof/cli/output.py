@@ -11,6 +11,7 @@ from typing import Any
 
 from gridproof.batch.batch import Answer, Batch
 from gridproof.cli.progress import progress
+from gridproof.core.system import System
 from gridproof.formats import Entry
 from gridproof.formats.boards import Positions
 from gridproof.formats.sources import unread
@@ -68,13 +69,15 @@ class Output:
             tell(f"{name_of(answer.id)}: {answer.status}: {answer.message}")
 
     def _show(self, name: str, outcome: Outcome[Any, Any], view: str, how: dict[str, Any]) -> None:
-        from gridproof.render.terminal import conflict, reading
+        from gridproof.render.terminal import conflict, reading, systems
         from gridproof.render.terminal.screen import Screen
 
         screen = Screen(self._window)
         if self._drawn:
             print()
         self._drawn = True
+        if isinstance(outcome.entry.board, System):
+            return systems.show(screen, name, outcome, view, **how)
         if outcome.entry.doubtful is not None:
             reading.show(name, outcome.entry)
         if outcome.conflict and outcome.entry.board:

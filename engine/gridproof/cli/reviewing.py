@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from gridproof.batch import jobs
 from gridproof.cli import options
 from gridproof.cli.commands import Run
 from gridproof.formats.moves import Moves
@@ -26,7 +25,7 @@ from gridproof.support.rectangles import Cell
 @options.reasoning
 def grade(move: Cell | None, **choices: Any) -> int:
     """Say whether opening a cell was proved safe, a guess, a needless guess, or a proved mine."""
-    return Run(choices, lambda **reading: Moves(move, **reading))(jobs.grade_job, "grade")
+    return Run(choices, lambda **reading: Moves(move, **reading))("grade", "grade")
 
 
 @click.command()
@@ -38,7 +37,7 @@ def review(**choices: Any) -> int:
     """Grade every move of recorded games: AVF, EVF, MVF, RMV, RAWVF, or saved by gridproof."""
     from gridproof.formats.replays.reading import replays  # it imports NumPy
 
-    return Run(choices, lambda: replays)(jobs.review_job, "review")
+    return Run(choices, lambda: replays)("review", "review")
 
 
 REVIEW_COMMANDS = [grade, review]

@@ -1,11 +1,11 @@
 """A system as the core works on it: cells are numbers, and each is marked as soon as it is settled."""
 
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from numbers import Number
 from typing import Any, Literal, Self
 
-from gridproof.support.english import counted, escaped
+from gridproof.support.english import counted, escaped, in_logic
 from gridproof.support.rectangles_kernel import places_marked
 
 UNKNOWN, MINE, SAFE, GIVEN_MINE = b"HMSF"
@@ -13,9 +13,7 @@ UNKNOWN, MINE, SAFE, GIVEN_MINE = b"HMSF"
 Sum = tuple[list[int], int, int]
 """Some cells, and the least and the greatest number of mines among them."""
 
-AS_MARKS = bytes.maketrans(b"?~", b"HH")
-"""From verdicts back to marks."""
-
+_AS_MARKS = bytes.maketrans(b"?~", b"HH")
 _UNPROVED = bytes.maketrans(b"MS", b"HH")
 
 
@@ -51,6 +49,11 @@ class Marking:
     """What sentences call one constraint, and all of them together."""
     density: float | None = 0.5
     """The chance of a mine when neither a total nor a density is given. At 1/2, each layout counts once."""
+
+    formula = False
+    """Whether sentences speak of true and false variables, and not of mines."""
+    shadows = 0
+    """So many cells at the end are not the user's, and stand for negated ones. See `negation.py`."""
 
     def __init__(self, marks: bytearray, constraints: "array[int]", mines: int | None) -> None:
         self.marks, self.constraints, self.mines = marks, constraints, mines
@@ -89,6 +92,22 @@ class Marking:
     def known_mines(self) -> int:
         return self.marks.count(b"F") + self.marks.count(b"M")
 
+    def own(self) -> "Marking":
+        """The user's cells and constraints alone. A negated cell stands there as `~cell`."""
+        return self
+
+    def own_clash(self, clash: Clash) -> Clash:
+        """The same clash in terms of those."""
+        return clash
+
+    def verdicts(self, rest: str) -> tuple[str, ...]:
+        """The rows of verdicts, with `rest` (`?` or `~`) on the cells that are not settled."""
+        return (self.own().marks.decode().replace("H", rest),)
+
+    def mark_proved(self, verdicts: Sequence[str]) -> None:
+        """The reverse."""
+        self.marks[: len(verdicts[0])] = verdicts[0].encode().translate(_AS_MARKS)
+
     def left(self) -> int:
         """The mines among the unknown cells. There must be a total."""
         assert self.mines is not None
@@ -100,11 +119,7 @@ class Marking:
 
     def sums(self) -> Iterator[tuple[int, Sum]]:
         """Each constraint as it was given, after its label."""
-        numbers, at = self.constraints.tolist(), 0
-        while at < len(numbers):
-            label, low, high, size = numbers[at : at + 4]
-            at += 4 + size
-            yield label, (numbers[at - size : at], low, high)
+        return unpacked(self.constraints)
 
     def cell(self, at: int) -> Any:
         """The user's value for a cell."""
@@ -132,6 +147,10 @@ class Marking:
     def constraint_name(self, label: int) -> str:
         return f"constraint {quoted(self.constraint(label))}"
 
+    def worded(self, text: str) -> str:
+        """A finished text, in the terms of a formula if this is one."""
+        return in_logic(text) if self.formula else text
+
     def distance(self, one: int, other: int) -> int:
         """How far apart two cells or constraints seem to a reader. It only chooses among equal answers."""
         return abs(one - other)
@@ -150,6 +169,14 @@ def packed(sums: Iterable[Sum]) -> "array[int]":
     for label, (cells, low, high) in enumerate(sums):
         numbers.fromlist([label, low, high, len(cells), *cells])
     return numbers
+
+
+def unpacked(constraints: "array[int]") -> Iterator[tuple[int, Sum]]:
+    numbers, at = constraints.tolist(), 0
+    while at < len(numbers):
+        label, low, high, size = numbers[at : at + 4]
+        at += 4 + size
+        yield label, (numbers[at - size : at], low, high)
 
 
 def quoted(name: object) -> str:

@@ -1,18 +1,38 @@
 """`System`: cells, constraints on how many of them are mines, and perhaps a total."""
 
 import reprlib
+from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
-from typing import Any
+from operator import invert
+from typing import TYPE_CHECKING, Any
 
-from gridproof.core.marking import UNKNOWN, Marking, Sum, packed, quoted
+from gridproof.core.marking import UNKNOWN, Clash, Marking, Sum, packed, quoted, unpacked
+from gridproof.core.negation import with_shadows
+from gridproof.core.subject import Subject
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError, whole_number
-from gridproof.support.limits import MAX_CELLS, MAX_MEMBERS
+from gridproof.support.limits import MAX_CELLS, check_members
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_MOST_SPELLED = 6  # cells
 _FAR = 1 << 28  # a bound beyond this is as good as this, and the kernels subtract bounds in 32 bits
+
+
+@dataclass(frozen=True, repr=False)
+class Not:
+    """In a constraint, `Not(cell)` counts if the cell is safe."""
+
+    cell: Any
+
+    def __repr__(self) -> str:
+        return f"Not({self.cell!r})"
 
 
 @dataclass(frozen=True)
@@ -49,7 +69,7 @@ def at_most(k: int, cells: Iterable[Hashable], name: Any = None) -> Constraint:
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class System:
+class System(Subject):
     """Cells that may each hold a mine, constraints on them and, if it is known, the total of `mines`.
 
     A cell is any hashable value. An unknown or repeated cell raises `BoardError`. Constraints that cannot be
@@ -60,16 +80,56 @@ class System:
     """
 
     cells: tuple[Any, ...]
-    constraints: tuple[Constraint, ...]
     mines: int | None
+    _sums: "array[int]" = field(hash=False)
+    """The constraints as a `Marking` holds them, but with `~cell` for a negated cell."""
+    _names: tuple[Any, ...] = field(hash=False)
+    """Those of the constraints, or none at all."""
+    _formula: bool = field(compare=False)
+    """Whether it is spoken of in terms of true and false."""
 
     def __init__(
         self, cells: Iterable[Hashable], constraints: Iterable[Constraint] = (), mines: int | None = None
     ) -> None:
-        object.__setattr__(self, "cells", _distinct(cells, "the system"))
-        object.__setattr__(self, "constraints", _taken(constraints, "constraints"))
-        object.__setattr__(self, "mines", None if mines is None else whole_number(mines, "mines"))
-        object.__setattr__(self, "_blank", _Numbered(self.cells, self.constraints, self.mines))
+        given, members = _taken(constraints, "constraints"), 0
+        vars(self).update(cells=_distinct(cells, "the system", keys=True), constraints=given, _formula=False)
+        if negated := next((cell for cell in self.cells if isinstance(cell, Not)), None):
+            raise BoardError(f"{negated} can stand in a constraint, but not among the cells of the system")
+        for label, each in enumerate(given):
+            if not isinstance(each, Constraint):
+                raise BoardError(
+                    f"constraints[{label}] is {reprlib.repr(each)}; make it with exactly, at_least or at_most"
+                )
+            members += len(each.cells)
+        check_members(members)
+        names = tuple(each.name for each in given)
+        vars(self).update(
+            mines=None if mines is None else whole_number(mines, "mines"),
+            _sums=packed(map(self._sum, range(len(given)))),
+            _names=names if any(name is not None for name in names) else (),
+        )
+
+    @classmethod
+    def _of_formula(
+        cls, variables: int, sums: "array[int]", names: Iterable[int], total: int | None
+    ) -> "System":
+        """Its cells are `x1`, `x2` and so on. No constraint may have a cell twice."""
+        system, cells = object.__new__(cls), tuple([f"x{number}" for number in range(1, variables + 1)])
+        vars(system).update(cells=cells, mines=total, _sums=sums, _names=tuple(names), _formula=True)
+        return system
+
+    @cached_property
+    def constraints(self) -> tuple[Constraint, ...]:
+        cells = self.cells
+        return tuple(
+            Constraint(
+                tuple(cells[at] if at >= 0 else Not(cells[~at]) for at in literals),
+                low,
+                high,
+                self._names[label],
+            )
+            for label, (literals, low, high) in unpacked(self._sums)
+        )
 
     @classmethod
     def from_graph(cls, graph: Any, clues: Mapping[Any, int], mines: int | None = None) -> "System":
@@ -94,13 +154,62 @@ class System:
         return cls((node for node in graph if node not in clues), constraints, mines)
 
     def __repr__(self) -> str:
-        total = "no total" if self.mines is None else counted(self.mines, "mine")
-        sizes = f"{counted(len(self.cells), 'cell')}, {counted(len(self.constraints), 'constraint')}"
-        return f"<System of {sizes} and {total}>"
+        return f"<System of {self._sizes()}>"
 
-    def _marking(self) -> Marking:
-        blank: Marking = vars(self)["_blank"]
+    def _sizes(self) -> str:
+        total = "no total" if self.mines is None else counted(self.mines, "mine")
+        return f"{counted(len(self.cells), 'cell')}, {counted(len(self._starts), 'constraint')} and {total}"
+
+    @cached_property
+    def _numbers(self) -> dict[Any, int]:
+        return {cell: at for at, cell in enumerate(self.cells)}
+
+    @cached_property
+    def _starts(self) -> "array[int]":
+        """Where each constraint begins in `_sums`."""
+        starts, at = array("i"), 0
+        while at < len(self._sums):
+            starts.append(at)
+            at += 4 + self._sums[at + 3]
+        return starts
+
+    def _find(self, cell: Any) -> int:
+        try:
+            return self._numbers[cell]
+        except (KeyError, TypeError):
+            raise BoardError(f"{reprlib.repr(cell)} is not among the cells of the system") from None
+
+    def _sum(self, label: int) -> Sum:
+        """A cell and its negation count exactly once between them, so such a pair goes."""
+        each = self.constraints[label]
+        try:
+            literals = [
+                ~self._find(cell.cell) if isinstance(cell, Not) else self._find(cell) for cell in each.cells
+            ]
+        except BoardError as error:
+            name = quoted(label if each.name is None else each.name)
+            raise BoardError(f"constraint {name} has an unknown cell: {error}") from None
+        both = set(literals).intersection(map(invert, literals))
+        low, high = (max(-_FAR, min(bound - len(both) // 2, _FAR)) for bound in (each.low, each.high))
+        return [at for at in literals if at not in both], low, high
+
+    def _marking(self, flags: str = "check", weighed: bool = False) -> Marking:
+        blanks, weighed = vars(self).setdefault("_blanks", {}), weighed or self.mines is not None
+        if weighed not in blanks:
+            blanks[weighed] = _Numbered(self, weighed)
+        blank: Marking = blanks[weighed]
         return blank.fork()
+
+    def _cells(self, rows: Sequence[str], mark: str) -> list[Any]:
+        return [cell for cell, own in zip(self.cells, rows[0], strict=True) if own == mark]
+
+    def _cell(self, index: int) -> Any:
+        return self.cells[index]
+
+    def _grid(self, by_place: Any) -> "NDArray[np.float64]":
+        import numpy as np  # slow to import
+
+        return np.array(by_place[: len(self.cells)], np.float64, ndmin=2)
 
 
 def system_of(marking: Marking) -> System:
@@ -117,46 +226,72 @@ def system_of(marking: Marking) -> System:
 class _Numbered(Marking):
     """Cells and constraints are numbered by their places in the system's lists."""
 
-    def __init__(
-        self, cells: tuple[Any, ...], constraints: tuple[Constraint, ...], mines: int | None
-    ) -> None:
-        self._cells, self._constraints = cells, constraints
-        self._numbers = {cell: at for at, cell in enumerate(cells)}
-        members = 0
-        for label, each in enumerate(constraints):
-            if not isinstance(each, Constraint):
-                raise BoardError(
-                    f"constraints[{label}] is {reprlib.repr(each)}; make it with exactly, at_least or at_most"
-                )
-            members += len(each.cells)
-        if members > MAX_MEMBERS:
-            raise BoardError(f"the constraints hold {members:,} cells in all; the limit is {MAX_MEMBERS:,}")
-        super().__init__(bytearray(b"H" * len(cells)), packed(map(self._sum, range(len(constraints)))), mines)
+    def __init__(self, system: System, weighed: bool) -> None:
+        self._system, self.formula, size = system, system._formula, len(system.cells)
+        constraints, self._behind = with_shadows(size, unpacked(system._sums), weighed)
+        self.shadows = len(self._behind)
+        mines = None if system.mines is None else system.mines + self.shadows // 2
+        super().__init__(bytearray(b"H" * (size + self.shadows)), constraints, mines)
+
+    def own(self) -> Marking:
+        own = self.fork()
+        own.constraints, own.shadows = self._system._sums, 0
+        del own.marks[len(self._system.cells) :]
+        own.mines = None if self.mines is None else self.mines - self.shadows // 2
+        return own
+
+    def own_clash(self, clash: Clash) -> Clash:
+        size, tie = len(self._system.cells), clash.label - len(self._system._starts)
+        cells = {at if at < size else self._behind[at - size] for at in clash.cells}
+        return (
+            Clash("group", cells=[self._behind[tie]])
+            if tie >= 0
+            else Clash(clash.cause, clash.label, sorted(cells))
+        )
 
     def cell(self, at: int) -> Any:
-        return self._cells[at]
+        return self._system.cells[at]
 
     def find(self, cell: Any) -> int:
-        try:
-            return self._numbers[cell]
-        except (KeyError, TypeError):
-            raise BoardError(f"{reprlib.repr(cell)} is not among the cells of the system") from None
+        return self._system._find(cell)
+
+    def cell_name(self, at: int) -> str:
+        return str(self.cell(at)) if self.formula else super().cell_name(at)
 
     def constraint(self, label: int) -> Any:
-        name = self._constraints[label].name
+        name = self._system._names[label] if self._system._names else None
         return label if name is None else name
 
-    def _sum(self, label: int) -> Sum:
-        each = self._constraints[label]
-        try:
-            cells = sorted(map(self.find, each.cells))
-        except BoardError as error:
-            raise BoardError(f"{self.constraint_name(label)} has an unknown cell: {error}") from None
-        return cells, max(-_FAR, min(each.low, _FAR)), max(-_FAR, min(each.high, _FAR))
+    def constraint_name(self, label: int) -> str:
+        """One with a negated cell, or of a formula, is spelled out, unless it is long."""
+        sums, start = self._system._sums, self._system._starts[label]
+        _, low, high, size = sums[start : start + 4]
+        name, literals = super().constraint_name(label), sums[start + 4 : start + 4 + size]
+        if not (0 < size <= _MOST_SPELLED and (self.formula or min(literals) < 0)):
+            return name
+        yes, no = ("{}", "not {}") if self.formula else ("{} is a mine", "{} is safe")
+        terms = [
+            yes.format(self.cell_name(at)) if at >= 0 else no.format(self.cell_name(~at)) for at in literals
+        ]
+        if low == 1 and high >= size:
+            return f"{name.replace('constraint', 'clause', 1)} ({' or '.join(terms)})"
+        bound = f"at most {high}" if low <= 0 else f"at least {low}" if high >= size else f"{low} to {high}"
+        return f"{name} ({f'exactly {low}' if low == high else bound} of: {', '.join(terms)})"
 
 
-def _taken(items: Iterable[Any], name: str) -> tuple[Any, ...]:
-    """The items, without reading an endless iterable to its end."""
+def _taken(items: Iterable[Any], name: str, keys: bool = False) -> tuple[Any, ...]:
+    """The items, without reading an endless iterable to its end. With `keys`, a mapping gives those.
+
+    So does one of mappings, such as a node's neighbours in networkx. In any other, the values may be weights.
+    """
+    if (
+        not keys
+        and isinstance(items, Mapping)
+        and not all(isinstance(each, Mapping) for each in items.values())
+    ):
+        raise BoardError(
+            f"{name} cannot be a mapping, as a cell has no weight; for its keys alone, give list(...)"
+        )
     try:
         stream = iter(items)
     except TypeError:
@@ -166,8 +301,8 @@ def _taken(items: Iterable[Any], name: str) -> tuple[Any, ...]:
     return taken
 
 
-def _distinct(given: Iterable[Any], where: str) -> tuple[Any, ...]:
-    cells = _taken(given, "cells")
+def _distinct(given: Iterable[Any], where: str, keys: bool = False) -> tuple[Any, ...]:
+    cells = _taken(given, "cells", keys)
     try:
         if len(set(cells)) == len(cells):
             return cells

@@ -3,11 +3,13 @@
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Generic, cast
 
 from gridproof.formats import layouts, matrix, registry, symbols
 from gridproof.formats.entry import Entry, T, Table
 from gridproof.formats.exercises import region_cases, without_answer
+from gridproof.formats.formulas import notations
 from gridproof.formats.judge import judged
 from gridproof.formats.masks import apply_masks
 from gridproof.formats.screenshots.files import is_picture
@@ -18,6 +20,8 @@ from gridproof.minesweeper.position import Position, checked_total
 from gridproof.support.errors import BoardError, check_choice
 from gridproof.support.rectangles import Cell
 
+_NO_REGIONS = "this is a system of constraints, and has no regions to capture"
+
 
 class Kind(ABC, Generic[T]):
     """A kind of board, with the caller's options for reading it."""
@@ -26,7 +30,7 @@ class Kind(ABC, Generic[T]):
     wanted: Wanted
 
     @abstractmethod
-    def table(self, content: str | bytes) -> Table:
+    def table(self, content: str | bytes, name: str = "") -> Table:
         """The cells in the content of a file."""
 
     @abstractmethod
@@ -47,7 +51,7 @@ class Kind(ABC, Generic[T]):
 
 
 class Positions(Kind[Position]):
-    """Minesweeper positions."""
+    """Minesweeper positions, and systems."""
 
     def __init__(
         self,
@@ -63,12 +67,16 @@ class Positions(Kind[Position]):
         self.format, self.wanted = format, Wanted(dialect, field)
         self._mines, self._confirm, self._whole = mines, confirm or {}, whole
 
-    def table(self, content: str | bytes) -> Table:
+    def table(self, content: str | bytes, name: str = "") -> Table:
         if isinstance(content, bytes) and is_picture(content):
             from gridproof.formats.screenshots.reading import read  # NumPy and SciPy are slow to import
 
             return read(content)
         text = decode(content)
+        if notation := _notation(text, name, self.format):
+            table = Table(())
+            table.system = partial(notations.read, text, notation, table.notes)
+            return table
         if layouts.is_deal(text) or (isinstance(content, bytes) and layouts.is_mbf(content)):
             raise layouts.not_a_position()
         return registry.read_table(text, registry.POSITION_READERS, self.format, self.wanted)
@@ -82,7 +90,9 @@ class Positions(Kind[Position]):
             return Table(rows_of(whole, -1, -2), fixed=True)
         return super().array(cells, stacked)
 
-    def entry(self, table: Table, id: Any, meta: Any = None) -> Entry[Position]:
+    def entry(self, table: Table, id: Any, meta: Any = None) -> Entry[Any]:
+        if table.system:
+            return Entry(id, meta, table.system(self._mines), None, tuple(table.notes))
         apply_masks(table)
         table = table if table.fixed else judged(table, self.wanted.dialect)
         total, notes = table.mines, table.notes
@@ -105,16 +115,20 @@ class Regions(Kind[list[list[str]]]):
         check_choice("format", "grid" if format is None else format, registry.REGION_FORMATS)
         self.format, self.wanted = format, Wanted(regions=True)
 
-    def table(self, content: str | bytes) -> Table:
+    def table(self, content: str | bytes, name: str = "") -> Table:
         if isinstance(content, bytes) and is_picture(content):
             raise BoardError("this is a picture, and only Minesweeper positions are read from pictures")
-        return registry.read_table(decode(content), registry.REGION_READERS, self.format, self.wanted)
+        if _notation(text := decode(content), name, self.format):
+            raise BoardError(_NO_REGIONS)
+        return registry.read_table(text, registry.REGION_READERS, self.format, self.wanted)
 
     def cases(self, text: str) -> list[str]:
         return region_cases(without_answer(tidy(text))) if self.format in (None, "grid") else []
 
     def entry(self, table: Table, id: Any, meta: Any = None) -> Entry[list[list[str]]]:
         """No number is a cell here, so the symbols alone tell which of several tables is meant."""
+        if table.system:
+            raise BoardError(_NO_REGIONS)
         meanings = {"X": "X", "O": "O"}
         for index, row in enumerate(table.rows if table.fixed else ()):
             if not (isinstance(row, str) or (isinstance(row, list) and set(map(type, row)) <= {str})):
@@ -129,3 +143,14 @@ class Regions(Kind[list[list[str]]]):
             meanings = {cell: to.replace("0", "O") for cell, to in spelled.items() if to in ("X", "O", "0")}
         board = list(map(list, symbols.translated(table, meanings, "X or O")))
         return Entry(id, meta, board, None, tuple(table.notes))
+
+
+def _notation(text: str, name: str, format: str | None) -> str | None:
+    """That of a formula, if the text is one."""
+    return (
+        notations.notation_of(text, name)
+        if format is None
+        else format
+        if format in notations.NOTATIONS
+        else None
+    )

@@ -1,6 +1,5 @@
 """Deals as files: our own text and JSON, a grid that shows its mines, `.mbf`, and Simon Tatham's IDs."""
 
-import json
 import os
 import re
 from contextlib import suppress
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 from gridproof.formats import programs, registry
 from gridproof.formats.layouts import is_mbf, mine_mark
 from gridproof.formats.links import TATHAM
+from gridproof.formats.literals import decoded
 from gridproof.formats.own import DEAL_FORMAT
 from gridproof.formats.symbols import spellings
 from gridproof.formats.text import decode, tidy
@@ -75,7 +75,7 @@ def deal_in(data: bytes, name: str) -> Deal:
         start = marker[2] and (int(marker[2]), int(marker[3]))
         return _own(int(marker[1]), text[marker.end() :].split(), start)
     try:
-        record = json.loads(text)
+        record = decoded(text)
         if record["format"] == DEAL_FORMAT:
             return _own(
                 record["version"],

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from gridproof.core.system import System
 from gridproof.minesweeper.sight import Sight
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
@@ -75,6 +76,8 @@ class Table:
     last_resort: bool = False
     blank_zeros: bool = False
     otherwise: BoardError | None = None
+    system: Callable[[int | None], System] | None = None
+    """In place of rows: what reads a system, given any total that overrides its own."""
 
 
 def check_promise(source: str, rows: Sequence[Sequence[str]], height: int | None, width: int | None) -> None:

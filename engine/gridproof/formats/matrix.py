@@ -3,10 +3,12 @@
 import re
 import reprlib
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from gridproof.formats import grid
 from gridproof.formats.entry import Line, Table, check_promise, several_boards
+from gridproof.formats.formulas.named import SYSTEM_FORMAT, system_in
 from gridproof.formats.lines import Spacing
 from gridproof.formats.literals import brackets_at, check_nesting, decoded, literal_at
 from gridproof.formats.own import DEAL_FORMAT, POSITION_FORMAT, check_version
@@ -109,6 +111,8 @@ def _any_table(record: dict[str, Any], wanted: Wanted) -> Table:
 
 def record_table(record: dict[str, Any], wanted: Wanted, strict: bool = True) -> Table:
     """The board of an object. If `strict`, nothing is guessed of a list under "rows"."""
+    if record.get("format") == SYSTEM_FORMAT:
+        return Table((), system=partial(system_in, record))
     if not (strict and wanted.field is None and isinstance(record.get("rows"), list)):
         return _any_table(record, wanted)
     if record.get("format") == POSITION_FORMAT:

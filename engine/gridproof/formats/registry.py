@@ -7,6 +7,7 @@ from functools import partial
 from gridproof.formats import addresses, dotmine, drawing, grid, links, matrix, minizinc, own, programs
 from gridproof.formats.entry import Table
 from gridproof.formats.exercises import without_answer, without_examples
+from gridproof.formats.formulas.notations import NOTATIONS
 from gridproof.formats.symbols import DIALECTS, POSITION_SYMBOLS, REGION_SYMBOLS, Wanted
 from gridproof.formats.text import tidy
 from gridproof.support.arguments import argument
@@ -57,8 +58,8 @@ REGION_READERS = {
     "link": _link("regions", REGION_SYMBOLS),
 } | _IN_ANY_SYMBOLS
 
-FORMATS = (*POSITION_READERS, *DIALECTS)
-"""The names that `format` takes for positions: the readers, then the dialects of grids and matrices."""
+FORMATS = (*POSITION_READERS, *NOTATIONS, *DIALECTS)
+"""The names that `format` takes: the readers, the notations of formulas, and the dialects of grids."""
 
 REGION_FORMATS = tuple(REGION_READERS)
 """The names that `format` takes for region boards."""

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from gridproof.formats import links, results, streams
 from gridproof.formats.boards import Kind, Positions, Regions
@@ -22,7 +22,7 @@ Reader = Kind[T] | Callable[[io.BufferedIOBase, str], Iterator[Unread[T]]]
 _NO_BOARD = "links are decoded, never visited, and this one holds no board; save the board to a file"
 
 
-class Options(TypedDict, total=False):
+class Reading(TypedDict, total=False):
     format: str | None
     symbols: str | None
     field: str | None
@@ -30,9 +30,10 @@ class Options(TypedDict, total=False):
     whole: bool
 
 
-def parse(text: str | bytes, mines: int | None = None, **options: Unpack[Options]) -> Position:
-    r"""The position in a text of any format. `mines` overrides the text's own total.
+def parse(text: str | bytes, mines: int | None = None, **options: Unpack[Reading]) -> Any:
+    r"""The position in a text of any format, or the `System` of a formula.
 
+    `mines` overrides the text's own total.
     `format` is one of `FORMATS`, `symbols` says what a grid's own symbols mean, and `field` names the board
     in a JSON object. Of a picture, `confirm` gives the doubtful cells, and `whole` says that no edge is cut.
     Raises `BoardError`, or `OptionError` for a bad option. Each note on the reading is a `UserWarning`.
@@ -50,7 +51,7 @@ def parse(text: str | bytes, mines: int | None = None, **options: Unpack[Options
     return _only(iter([Unread.of(kind.entry(kind.table(text), "input"))]))
 
 
-def load(path: str | os.PathLike[str], mines: int | None = None, **options: Unpack[Options]) -> Position:
+def load(path: str | os.PathLike[str], mines: int | None = None, **options: Unpack[Reading]) -> Any:
     """The one position in a file or screenshot. As `parse`, but raises `OSError` if it cannot be opened.
 
     >>> load("no-such-board.mine")
@@ -74,7 +75,7 @@ def _only(boards: Iterator[Unread[Position]]) -> Position:
 
 
 def read_positions(
-    source: Source, *, mines: int | None = None, **options: Unpack[Options]
+    source: Source, *, mines: int | None = None, **options: Unpack[Reading]
 ) -> Iterator[Entry[Position]]:
     """The positions of a file, a folder, a share link, `-` (standard input) or an open binary file, in turn.
 

@@ -56,7 +56,7 @@ def single(content: str | bytes, name: str, kind: Kind[T]) -> Entry[T]:
     """The entry for content that is one board."""
     labels: dict[str, Any] = {"id": name}
     try:
-        table = kind.table(content)
+        table = kind.table(content, name)
         labels |= table.labels
         return kind.entry(table, **labels)
     except BoardError as error:

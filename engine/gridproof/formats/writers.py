@@ -6,7 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from gridproof.core.system import System
 from gridproof.formats.addresses import address
+from gridproof.formats.formulas.named import record_of
 from gridproof.formats.own import POSITION_FORMAT, POSITION_VERSION
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.support.arguments import argument
@@ -49,8 +51,10 @@ def _puzzlink(position: Position) -> str:
     return f"https://puzz.link/p?mines/{position.width}/{position.height}/{body}\n"
 
 
-def json_line(position: Position, **labels: Any) -> str:
-    """A saved position, which is also a record of JSON Lines."""
+def json_line(position: Position | System, **labels: Any) -> str:
+    """A saved position or system, which is also a record of JSON Lines."""
+    if isinstance(position, System):
+        return encoded(record_of(position) | labels, spaced=True) + "\n"
     record = {"format": POSITION_FORMAT, "version": POSITION_VERSION, **labels}
     return encoded(record | {"rows": position.rows, "mines": position.mines}, spaced=True) + "\n"
 
@@ -65,22 +69,32 @@ WRITERS: dict[str, Callable[[Position], str]] = {
 _SUFFIXES = {".txt": "text", ".mine": "mine", ".json": "json", ".jsonl": "json"}
 
 
-def dumps(position: Position, format: str = "text") -> str:
-    r"""The position as `text`, `mine`, `json`, `link` or `puzzlink`.
+def dumps(position: Position | System, format: str | None = None) -> str:
+    r"""The position as `text`, `mine`, `json`, `link` or `puzzlink`. The default is `text`.
+
+    A system has only `json`.
 
     A format that cannot hold its cells raises `BoardError`. `puzzlink` leaves out the total.
 
     >>> dumps(Position.from_rows(["1H"], mines=1), "mine")
     '2x1x1\n1H\n'
     """
-    check_choice("format", format, WRITERS)
+    if isinstance(position, System):
+        if format not in (None, "json"):
+            raise BoardError(f"a system has no grid, so it cannot be {format}; write json, or export it")
+        return json_line(position)
+    check_choice("format", format := "text" if format is None else format, WRITERS)
     if (check_position(position).mines or 0) > _MOST_MINES and format != "json":
         raise BoardError(f"the total has too many digits for the {format} format; write json")
     return WRITERS[format](position)
 
 
 def save(
-    position: Position, path: str | os.PathLike[str], format: str | None = None, *, overwrite: bool = False
+    position: Position | System,
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    overwrite: bool = False,
 ) -> None:
     """Write the position to a file in the format of its suffix (.txt, .mine or .json) if none is named.
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridproof.core.jobs.functions import explain
 from gridproof.minesweeper.analysis import Analysis, analyze
 from gridproof.minesweeper.board import Board
-from gridproof.minesweeper.explanation import explain
 from gridproof.minesweeper.position import Position, bad_symbol, checked_total
 from gridproof.support.english import percent
 from gridproof.support.errors import BoardError, OptionError

@@ -7,18 +7,17 @@ go to the full engine in the caller's thread, where Ctrl-C reaches them.
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridproof.core.jobs.options import resolve_counting
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.proving.options import resolve
 from gridproof.minesweeper.arrays import checked_array, checked_codes, marks_of
-from gridproof.minesweeper.labellers import borrow, give_back
-from gridproof.minesweeper.odds import prove_and_count
+from gridproof.minesweeper.labellers import with_labeller
 from gridproof.minesweeper.position import Position, checked_total
 from gridproof.support.arguments import argument
 from gridproof.support.deadlines import Deadline
@@ -30,7 +29,6 @@ _BLOCK_CELLS = 250_000  # a block takes a few milliseconds
 _MOST_THREADS = 1024
 _NO_TOTALS = np.empty(0, np.intc)
 _VERDICT_CODES = bytes.maketrans(b"SMF?~.", bytes([0, 1, 1, 2, 3, 255]))
-_EXACT_ONLY = replace(resolve_counting(), estimate=None)
 _NEXT_TO_0, _NEXT_TO_1 = np.finfo(np.float32).tiny, 1 - np.finfo(np.float32).epsneg
 
 
@@ -100,19 +98,21 @@ class Labelling:
         self, boards: NDArray[Any], totals: NDArray[np.intc] | None, labels: list[Any], stop: bytearray
     ) -> None:
         """A board that is handed back gets the status `PARTIAL`, and its cells are unresolved."""
-        labeller = borrow(boards.shape[1], boards.shape[2], any_size=True)
-        assert labeller
         cells = marks_of(boards, self.hidden, self.flag, "F" if self.flags == "trust" else "H")
         mines = _NO_TOTALS if totals is None else totals
-        verdicts, chances, status = (each.ravel().data for each in labels)
-        labeller.label(cells.ravel().data, mines.data, verdicts, chances, status, stop, Deadline(None).check)
-        give_back(labeller)
+        arrays: list[Any] = [cells, mines, *labels]
+        given = [*(each.ravel().data for each in arrays), stop, Deadline(None).check]
+        with_labeller(
+            boards.shape[1],
+            boards.shape[2],
+            lambda labeller: labeller.label(*given),
+        )
 
     def _in_full(self, board: NDArray[Any], mines: Any, labels: Labels, index: int) -> None:
         position = Position.from_array(board, mines, hidden=self.hidden, flag=self.flag)
-        options, deadline = resolve(self.flags, time_limit=self.time_limit), Deadline(self.time_limit)
+        options = resolve(self.flags, time_limit=self.time_limit, estimate=None)
         try:
-            odds = prove_and_count(position, options, _EXACT_ONLY, None, deadline)
+            odds = Inquiry(position, options).odds(prove=True)
         except Inconsistent:
             labels.status[index] = Status.INCONSISTENT
             return

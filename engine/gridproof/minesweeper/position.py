@@ -1,27 +1,39 @@
 """A Minesweeper position: what a player sees, and nothing of where the mines are."""
 
 import reprlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
-from gridproof.core.marking import Marking
+from gridproof.core.marking import MINE, SAFE, Marking
 from gridproof.core.proving.options import FLAG_MODES
+from gridproof.core.subject import Counted, Subject
 from gridproof.core.system import System, system_of
+from gridproof.minesweeper.board import padding
+from gridproof.minesweeper.labellers import if_quick
 from gridproof.minesweeper.sheet import Sheet
 from gridproof.minesweeper.sight import Sight
-from gridproof.support.errors import BoardError, check_choice, whole_number
+from gridproof.support.deadlines import Deadline
+from gridproof.support.english import counted, listed, stated
+from gridproof.support.errors import BoardError, Conflict, check_choice, whole_number
 from gridproof.support.limits import check_size
 from gridproof.support.notebooks import Drawable
-from gridproof.support.rectangles import cell_name, check_rectangle
-from gridproof.support.rectangles_kernel import is_rectangle_of
+from gridproof.support.rectangles import Cell, block, cell_name, check_rectangle
+from gridproof.support.rectangles_kernel import cells_marked, is_rectangle_of
 
+T = TypeVar("T")
+
+_GIVEN = {"F": "is flagged, and flags are taken on trust", "M": "is given as a mine", "S": "is given as safe"}
+_PARTLY_READ = (
+    "What is proved holds for the true board. Undecided cells, chances and grades hold only for what could "
+    "be read of the picture."
+)
 ALPHABET = "012345678HFMS"
 _IN_ALPHABET = bytes(chr(code) in ALPHABET for code in range(128))
 
 
 @dataclass(frozen=True, init=False)
-class Position(Drawable):
+class Position(Subject, Drawable):
     """A rectangle of cells and, if it is known, the total number of mines, flagged ones included.
 
     A cell is a clue `0` to `8`, `H` hidden, `F` a flag, `M` a known mine or `S` known safe without a clue.
@@ -82,19 +94,57 @@ class Position(Drawable):
         (Constraint(cells=((0, 0),), low=1, high=1, name=(0, 1)),)
         """
         check_choice("flags", flags, FLAG_MODES)
-        return system_of(self._sheet(flags))
+        return system_of(self._marking(flags))
 
-    def _sheet(self, flags: str = "check") -> Sheet:
+    def _marking(self, flags: str = "check", weighed: bool = False) -> Sheet:
         return Sheet(self.rows, self.mines, flags)
 
+    def _cells(self, rows: Sequence[str], mark: str) -> list[Cell]:
+        return cells_marked(rows, mark)
 
-def marking_of(subject: Position | System, flags: str) -> Marking:
-    """A new marking for a position or for any other system."""
-    return subject._marking() if isinstance(subject, System) else check_position(subject)._sheet(flags)
+    def _cell(self, index: int) -> Cell:
+        return divmod(index, self.width)
+
+    def _grid(self, by_place: Any) -> Any:
+        import numpy as np  # slow to import
+
+        start, stride = padding(width := len(self.rows[0]))
+        return np.ndarray((len(self.rows), width), np.float64, by_place, 8 * start, (8 * stride, 8)).copy()
+
+    def _if_quick(self, flags: str, deadline: Deadline, finish: Callable[[Counted], T]) -> T | None:
+        return if_quick(self.rows, flags, deadline, finish)
+
+    def _flags(self) -> list[Cell]:
+        return cells_marked(self.rows, "F")
+
+    def _caveats(self, flags: str) -> list[str]:
+        trusted = flags == "trust" and len(self._flags())
+        lines = [f"The answer rests on {counted(trusted, 'flag')}, taken on trust."] if trusted else []
+        return [*lines, _PARTLY_READ] if self.sight and not self.sight.complete else lines
+
+    def _given(self, cell: Cell) -> str:
+        return _GIVEN.get(self.rows[cell[0]][cell[1]], "is already open")
+
+    def _blamed(self, conflict: Conflict, without_flags: Marking) -> Conflict:
+        """Name the flags that are proved wrong and, unless one of those bears on it, all that might."""
+        marks = {cell: without_flags.marks[without_flags.find(cell)] for cell in self._flags()}
+        wrong = {cell for cell, mark in marks.items() if mark == SAFE}
+        bearing = {cell for cell, mark in marks.items() if mark != MINE}
+        if not conflict.uses_count:
+            bearing &= {cell for at in conflict.clues for cell in block(at, self.height, self.width)}
+        doubtful = set() if bearing & wrong else bearing
+        text = conflict.text
+        if wrong:
+            text += f" Without the flags, {stated(dict.fromkeys(wrong, False))}, though flagged."
+        if doubtful:
+            text += f" A flag may be wrong: check {listed(doubtful)}."
+        return replace(conflict, text=text, flags=tuple(sorted(wrong | doubtful)))
 
 
 def check_position(position: object) -> Position:
     """Refuse anything but a `Position`: kernels rely on its checks."""
+    if isinstance(position, System):
+        raise BoardError("this is only for Minesweeper positions, and a system of constraints has no grid")
     if not isinstance(position, Position):
         raise TypeError(
             f"expected a Position, not {type(position).__name__}; make one with Position.from_rows, "

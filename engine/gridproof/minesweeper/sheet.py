@@ -7,12 +7,12 @@ from typing import Any
 from gridproof.core.marking import Marking
 from gridproof.minesweeper.board import Board
 from gridproof.minesweeper.patterns import named_pattern
-from gridproof.minesweeper.sheet_kernel import constraints_of
+from gridproof.minesweeper.sheet_kernel import constraints_of, copy_proved
 from gridproof.support.rectangles import Cell, checked_cell
 
 # On a sheet `M` and `S` mean "proved", so what was given as such takes the mark it has in the verdicts.
 GIVEN = {"trust": bytes.maketrans(b"MS", b"F."), "check": bytes.maketrans(b"FMS", b"HF.")}
-VERDICTS = {mark: bytes.maketrans(b"012345678H", b"........." + mark.encode()) for mark in "?~"}
+_VERDICTS = {mark: bytes.maketrans(b"012345678H", b"........." + mark.encode()) for mark in "?~"}
 
 
 class Sheet(Board, Marking):
@@ -22,7 +22,6 @@ class Sheet(Board, Marking):
 
     def __init__(self, rows: Sequence[str], mines: int | None, flags: str) -> None:
         Board.__init__(self, rows, mines)
-        self.trusted_flags = self.marks.count(b"F") if flags == "trust" else 0
         self.marks = self.marks.translate(GIVEN[flags])
         self.read_clues()
 
@@ -46,8 +45,10 @@ class Sheet(Board, Marking):
         return copy
 
     def verdicts(self, rest: str) -> tuple[str, ...]:
-        """The rows of verdicts, with `rest` (`?` or `~`) on the cells that are not settled."""
-        return self.rows(VERDICTS[rest])
+        return self.rows(_VERDICTS[rest])
+
+    def mark_proved(self, verdicts: Sequence[str]) -> None:
+        copy_proved(Board(verdicts, None).marks, self.marks)
 
     def find(self, cell: Any) -> int:
         return self.index(checked_cell(cell, self.height, self.width))

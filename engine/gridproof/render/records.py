@@ -1,29 +1,42 @@
 """The fields of each job's JSON record. docs/json.md describes them, and later versions must keep them."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from gridproof.minesweeper.caveats import caveats
+from gridproof.core.proving.verdicts import Verdicts
+from gridproof.core.system import System
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.regions.report import Capture
 from gridproof.render.outcome import Outcome
+from gridproof.support.deadlines import Partial, Stop
 from gridproof.support.errors import Conflict
-from gridproof.support.rectangles_kernel import cells_marked, rows_of_numbers
+from gridproof.support.rectangles_kernel import rows_of_numbers
 
 if TYPE_CHECKING:  # they are slow to import
     from gridproof.core.explaining.steps import Step
+    from gridproof.core.jobs.explanation import Explanation
+    from gridproof.core.jobs.odds import Odds
     from gridproof.minesweeper.analysis import Analysis
     from gridproof.minesweeper.certificates.checking import Verification
-    from gridproof.minesweeper.explanation import Explanation
     from gridproof.minesweeper.playing.advice import Advice
     from gridproof.minesweeper.playing.grading import Grade
     from gridproof.minesweeper.playing.reviews import Review
-    from gridproof.minesweeper.sampling import Samples
 
 RECORD_VERSION = 1
 
 Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Samples(Partial):
+    """The result of sampling one board of a batch."""
+
+    position: Any
+    caveats: list[str]
+    layouts: list[frozenset[Any]]
+    message: str | None = None
+    stop: Stop | None = None
 
 
 def common_fields(outcome: Outcome[Any, Any], options: Record, digest: str) -> Record:
@@ -41,50 +54,51 @@ def common_fields(outcome: Outcome[Any, Any], options: Record, digest: str) -> R
         record["stop"] = outcome.stop
     notes, board = outcome.entry.notes, outcome.entry.board
     if isinstance(board, Position) and outcome.status != "error":
-        notes += tuple(caveats(board, options.get("flags", "check")))
+        notes += tuple(board._caveats(options.get("flags", "check")))
     if notes:
         record["notes"] = notes
     record["seconds"] = round(outcome.seconds, 6)
     return record
 
 
-def prove_fields(outcome: Outcome[Position, Verdicts], flags: str, certified: bool) -> Record:
+def prove_fields(outcome: Outcome[Any, Verdicts], options: Record) -> Record:
     verdicts, certificate = outcome.result, outcome.certificate
-    record = _verdict_fields(outcome, verdicts, flags)
+    record = _verdict_fields(outcome, verdicts, options)
     record["settled_by"] = verdicts and verdicts.settled_by._asdict()
-    if certified:
+    if options.get("certificate"):
         record["certificate"] = certificate.name if certificate and certificate.files else None
         record["uncertified"] = certificate and certificate.uncertified
         record["fingerprint"] = certificate.fingerprint if certificate and certificate.files else None
     return record
 
 
-def analyze_fields(
-    outcome: Outcome[Position, "Analysis"], flags: str, fractions: bool, reasons: bool, advice: bool
-) -> Record:
+def analyze_fields(outcome: Outcome[Any, "Analysis"], options: Record) -> Record:
     analysis = outcome.result
     odds = analysis.odds if analysis else None
-    record = _verdict_fields(outcome, analysis.verdicts if analysis else None, flags)
+    record = _verdict_fields(outcome, analysis.verdicts if analysis else None, options)
     if odds and odds.missing:
-        record["notes"] = (*outcome.entry.notes, *caveats(odds.position, flags), odds.missing)
+        record["notes"] = (*outcome.entry.notes, *odds.verdicts.caveats, odds.missing)
     record |= {"probabilities": None, "exact": None, "log10_layouts": odds and odds.log10_layouts}
     if odds and odds.grid is not None:
-        record |= {"probabilities": _rows(odds.grid), "exact": odds.exact}
-    if odds and odds.margins is not None:
-        record["margins"] = _rows(odds.margins)
-    if fractions:
+        record |= {"probabilities": _rows(odds.grid, odds), "exact": odds.exact}
+    if odds and odds._margins is not None:
+        record["margins"] = _rows(odds._margins, odds)
+    if options.get("fractions"):
         record |= {"layouts": None, "fractions": None}
     if odds and odds.fractions is not None:
-        cells = [
-            [(row, column) for column in range(odds.position.width)] for row in range(odds.position.height)
-        ]
-        texts = {cell: str(fraction) for cell, fraction in odds.fractions.items()}
-        record |= {"layouts": str(odds.layouts), "fractions": [list(map(texts.get, row)) for row in cells]}
-    if advice:
+        texts, width = {cell: str(each) for cell, each in odds.fractions.items()}, len(odds.verdicts.rows[0])
+        cells = [texts.get(odds._subject._cell(at)) for at in range(width * len(odds.verdicts.rows))]
+        rows = (
+            cells
+            if isinstance(odds._subject, System)
+            else [cells[at : at + width] for at in range(0, len(cells), width)]
+        )
+        record |= {"layouts": str(odds.layouts), "fractions": rows}
+    if options.get("advice"):
         given = analysis.advice if analysis else None
         record["moves"] = given and given.moves
         record["advice"] = given and advice_record(given)
-    if reasons:
+    if options.get("reasons"):
         record["steps"] = analysis and _steps(analysis.steps)
     return record
 
@@ -93,27 +107,29 @@ def advice_record(advice: "Advice") -> Record:
     return {"text": advice.text, "options": list(map(vars, advice.options))}
 
 
-def explain_fields(outcome: Outcome[Position, "Explanation"], flags: str) -> Record:
+def explain_fields(outcome: Outcome[Any, "Explanation"], options: Record) -> Record:
     result = outcome.result
-    record = _verdict_fields(outcome, result.verdicts if result else None, flags)
+    record = _verdict_fields(outcome, result.verdicts if result else None, options)
     record |= {"steps": result and _steps(result.steps), "text": result and result.text}
     if result and result.witnesses:
-        record["witnesses"] = {name: sorted(cells) for name, cells in vars(result.witnesses).items()}
+        record["witnesses"] = {
+            name: in_order(outcome.entry.board, cells) for name, cells in vars(result.witnesses).items()
+        }
         record["probability"] = result.probability
     return record
 
 
-def grade_fields(outcome: Outcome[Position, "Grade"], reasons: bool) -> Record:
+def grade_fields(outcome: Outcome[Position, "Grade"], options: Record) -> Record:
     graded = outcome.result
     record = (
         _position_fields(outcome) | {"move": getattr(outcome.entry.board, "move", None)} | _graded(graded)
     )
-    if reasons:
+    if options.get("reasons"):
         record |= {"text": graded and graded.text, "steps": graded and _steps(graded.reasons.steps)}
     return record
 
 
-def review_fields(outcome: Outcome[Any, "Review"]) -> Record:
+def review_fields(outcome: Outcome[Any, "Review"], _: Record) -> Record:
     if (review := outcome.result) is None:
         return dict.fromkeys(("height", "width", "mines", "won", "avoidable", "survival", "moves"))
     record: Record = {
@@ -146,12 +162,16 @@ def _graded(graded: "Grade | None") -> Record:
     }
 
 
-def sample_fields(outcome: Outcome[Position, "Samples"]) -> Record:
-    samples = [sorted(layout) for layout in outcome.result.layouts] if outcome.result else None
+def sample_fields(outcome: Outcome[Any, Samples], _: Record) -> Record:
+    samples = (
+        [in_order(outcome.entry.board, layout) for layout in outcome.result.layouts]
+        if outcome.result
+        else None
+    )
     return _position_fields(outcome) | {"samples": samples}
 
 
-def verify_fields(outcome: Outcome[Position, "Verification"]) -> Record:
+def verify_fields(outcome: Outcome[Position, "Verification"], _: Record) -> Record:
     result = outcome.result if outcome.result and outcome.result.verified else None
     record = _position_fields(outcome) | {"verified": bool(result)}
     record |= {name: result and sorted(getattr(result, name)) for name in ("safe", "mined", "uncertified")}
@@ -159,15 +179,21 @@ def verify_fields(outcome: Outcome[Position, "Verification"]) -> Record:
     return record | {"fingerprint": outcome.result and outcome.result.fingerprint}
 
 
-def capture_fields(outcome: Outcome[list[list[str]], Capture]) -> Record:
+def capture_fields(outcome: Outcome[list[list[str]], Capture], _: Record) -> Record:
     result = outcome.result
     return {"rows": result and result.rows, "captured": result and result.captured}
 
 
-def _position_fields(outcome: Outcome[Position, Any]) -> Record:
-    position = outcome.entry.board
-    record: Record = {"rows": position and position.rows, "mines": position and position.mines}
-    if position and (sight := position.sight):
+def in_order(subject: Any, cells: Iterable[Any]) -> list[Any]:
+    """Those of a system come as it lists them."""
+    return sorted(cells, key=subject._find if isinstance(subject, System) else None)
+
+
+def _position_fields(outcome: Outcome[Any, Any]) -> Record:
+    position: Any = outcome.entry.board
+    kept = "cells" if isinstance(position, System) else "rows"
+    record: Record = {kept: position and getattr(position, kept), "mines": position and position.mines}
+    if kept == "rows" and position and (sight := position.sight):
         record |= {"doubtful": sight.doubtful, "open_edges": sight.open_edges}
         if sight.seen != position.rows:
             record["seen"] = sight.seen
@@ -176,24 +202,34 @@ def _position_fields(outcome: Outcome[Position, Any]) -> Record:
     return record
 
 
-def _verdict_fields(outcome: Outcome[Position, Any], verdicts: Verdicts | None, flags: str) -> Record:
+def _verdict_fields(outcome: Outcome[Any, Any], verdicts: Verdicts | None, options: Record) -> Record:
     record: Record = {
         **_position_fields(outcome),
         "verdicts": verdicts and verdicts.rows,
-        "safe": verdicts and cells_marked(verdicts.rows, "S"),
-        "mined": verdicts and cells_marked(verdicts.rows, "M"),
+        "safe": verdicts and verdicts._cells("S"),
+        "mined": verdicts and verdicts._cells("M"),
         "consistent": False if outcome.status == "inconsistent" else verdicts and verdicts.consistent,
         "uses_count": verdicts and verdicts.uses_count,
-        "trusted_flags": verdicts and verdicts.trusted_flags,
     }
-    if flags == "check":
+    if "cells" in record:
+        return record | {
+            "verdicts": verdicts and verdicts.rows[0],
+            "unresolved": verdicts and verdicts._cells("~"),
+        }
+    record["trusted_flags"] = verdicts and verdicts.trusted_flags
+    if options.get("flags") != "trust":
         report = verdicts.flags if verdicts else None
         record["flags"] = report and {name: sorted(cells) for name, cells in report._asdict().items()}
     return record
 
 
-def _rows(grid: Any) -> list[list[float | None]]:
-    return rows_of_numbers(grid.ravel().data, grid.shape[1])
+def _rows(grid: Any, odds: "Odds") -> Any:
+    """A system's are one list."""
+    return (
+        grid[0].tolist()
+        if isinstance(odds._subject, System)
+        else rows_of_numbers(grid.ravel().data, grid.shape[1])
+    )
 
 
 def _conflict(conflict: Conflict) -> Record:

@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
+from gridproof.core.jobs.functions import prove
+from gridproof.core.proving.verdicts import FlagReport, Verdicts
 from gridproof.core.totals import fitting
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import FlagReport, Verdicts, prove
 from gridproof.regions.report import Capture
 from gridproof.support.english import counted, percent, sentence
 from gridproof.support.errors import Conflict
 
 if TYPE_CHECKING:  # they import NumPy
-    from gridproof.minesweeper.odds import Odds
+    from gridproof.core.jobs.odds import Odds
     from gridproof.minesweeper.playing.reviews import Review
 
 _SECONDS_FOR_TOTAL = 5
@@ -32,7 +33,7 @@ def total(position: Position) -> str:
 
 def undecided(position: Position) -> str:
     """What a cell without a verdict is called. The part of a picture that was left out might settle it."""
-    partly = position.sight and not position.sight.complete
+    partly = (sight := getattr(position, "sight", None)) and not sight.complete
     return "undecided by what could be read" if partly else "can go either way"
 
 
@@ -54,7 +55,7 @@ def margin(size: float) -> str:
 
 def layouts(odds: "Odds") -> str:
     if odds.log10_layouts is None:
-        sizes = () if odds.margins is None else odds.margins[odds.margins > 0].tolist()
+        sizes = () if odds._margins is None else odds._margins[odds._margins > 0].tolist()
         if not sizes:
             return "Estimated, not counted"
         mean, most = margin(sum(sizes) / len(sizes)), margin(max(sizes))

@@ -94,11 +94,18 @@ interruption = _Interruption()
 
 
 class Deadline:
-    """A time limit that starts now, or none."""
+    """A time limit that starts now, or none. Between one `with` block and the next, it stands still."""
 
     def __init__(self, seconds: float | None) -> None:
         self.seconds = seconds
-        self._end = inf if seconds is None else monotonic() + seconds
+        self._left = inf if seconds is None else seconds
+        self._end = monotonic() + self._left
+
+    def __enter__(self) -> None:
+        self._end = monotonic() + self._left
+
+    def __exit__(self, *_: object) -> None:
+        self._left = self._end - monotonic()
 
     def part(self, share: float) -> "Deadline":
         """A deadline after this share of the time that is left."""
@@ -120,19 +127,3 @@ class Deadline:
             raise Unfinished("Ctrl-C stopped the work", Stop.INTERRUPT)
         if monotonic() > self._end:
             raise Unfinished(f"the time limit of {self.seconds:g} s ran out", Stop.TIME)
-
-
-class Allowance:
-    """A time limit for several pieces of work, which stands still between them."""
-
-    def __init__(self, seconds: float | None) -> None:
-        self._seconds, self._spent = seconds, 0.0
-
-    @contextmanager
-    def running(self) -> Iterator[Deadline]:
-        started, deadline = monotonic(), Deadline(self._seconds)
-        deadline._end -= self._spent
-        try:
-            yield deadline
-        finally:
-            self._spent += monotonic() - started

@@ -8,6 +8,28 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 _MOST_CELLS = 8  # that a sentence names
+_IN_LOGIC = {
+    "layout of mines fits": "assignment satisfies the formula",
+    "has these mines": "makes these true",
+    "total of mines": "total",
+    "with a mine on": "with truth for",
+    "chance of a mine": "chance of being true",
+    "is a mine": "is true",
+    "are mines": "are true",
+    "is safe": "is false",
+    "are safe": "are false",
+    "touches no mine": "allows no true variable",
+    "mines": "true variables",
+    "mine": "true variable",
+    "cells": "variables",
+    "cell": "variable",
+    "layouts": "models",
+    "layout": "model",
+    "touches": "contains",
+    "touch": "contain",
+    "system": "formula",
+}
+_OF_MINES = re.compile(rf"\b(?:{'|'.join(_IN_LOGIC)})\b")
 
 
 def percent(chance: float) -> str:
@@ -64,7 +86,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    """A formula's variable keeps its small letter."""
+    return f"{text}." if re.match(r"x\d", text) else f"{text[0].upper()}{text[1:]}."
 
 
 def listed(cells: Iterable[Any], name: Callable[[Any], str] = str) -> str:
@@ -87,6 +110,15 @@ def stated(facts: Mapping[Any, bool], name: Callable[[Any], str] = str) -> str:
         if some := [cell for cell, mined in facts.items() if mined == value]:
             parts.append(f"{listed(some, name)} {one if len(some) == 1 else many}")
     return ", and ".join(parts)
+
+
+def in_logic(text: str) -> str:
+    """A text about mines as it is said of a formula, in which a mine is a true variable.
+
+    >>> in_logic("Constraint 3 needs 1 mine, with only 1 cell left for it. So x2 is a mine.")
+    'Constraint 3 needs 1 true variable, with only 1 variable left for it. So x2 is true.'
+    """
+    return _OF_MINES.sub(lambda found: _IN_LOGIC[found[0]], text)
 
 
 def uncovered(cells: Sequence[object]) -> str:

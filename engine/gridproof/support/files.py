@@ -21,6 +21,7 @@ _STARTS = {
     rb"font-family=.Helvetica, Arial, 'Liberation Sans'",
     "labels": rb'\{"format": ?"gridproof labels"',
     "position": rb'# gridproof position|\{"format": "gridproof position", "version": \d+, "rows"'
+    rb'|\{"format": "gridproof system"'
     rb"|\d+x\d+x\d+\r?\n|http://127.0.0.1:\d+/#position=|https://puzz.link/p\?mines/",
     "game": rb'\{"format": "gridproof game"',
     "study": rb"# The design of the study in this folder",

@@ -29,6 +29,12 @@ def check_size(height: int, width: int) -> None:
         )
 
 
+def check_members(members: int) -> None:
+    """Refuse a system whose constraints list too many cells."""
+    if members > MAX_MEMBERS:
+        raise BoardError(f"the constraints hold {members:,} cells in all; the limit is {MAX_MEMBERS:,}")
+
+
 def check_length(characters: int) -> None:
     """Refuse a text too long to be one board."""
     if characters > MAX_CHARACTERS:

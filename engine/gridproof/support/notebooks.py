@@ -1,7 +1,10 @@
 """Boards and results draw themselves in notebooks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar
+
+from gridproof.support.errors import BoardError
 
 _MOST_SHAPES = 5000  # a larger SVG makes a notebook heavy and slow
 
@@ -13,9 +16,19 @@ class Drawable:
     """Makes the `Picture`. The top-level package supplies it, since pictures are built on what they draw."""
 
     def _repr_svg_(self) -> str | None:
-        picture = self._draw()
-        return picture.svg() if len(picture._items) <= _MOST_SHAPES else None
+        picture = self._picture()
+        return picture.svg() if picture and len(picture._items) <= _MOST_SHAPES else None
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
-        picture = self._draw()
-        return (picture.png(), {"width": picture.width}) if len(picture._items) > _MOST_SHAPES else None
+        picture = self._picture()
+        return (
+            (picture.png(), {"width": picture.width})
+            if picture and len(picture._items) > _MOST_SHAPES
+            else None
+        )
+
+    def _picture(self) -> Any:
+        """None for a result about a system."""
+        with suppress(BoardError):
+            return self._draw()
+        return None

@@ -31,7 +31,7 @@ def checked_cell(cell: Any, height: int, width: int) -> Cell:
     try:
         row, column = map(operator.index, cell)
     except (TypeError, ValueError):
-        raise BoardError(f"a cell is a row and a column, such as (2, 5), not {cell!r}") from None
+        raise BoardError(f"a cell of a board is a row and a column, such as (2, 5), not {cell!r}") from None
     if not (0 <= row < height and 0 <= column < width):
         size = f"{counted(height, 'row')} and {counted(width, 'column')}"
         raise BoardError(f"the cell ({row}, {column}) is outside the board, which has {size}, counted from 0")

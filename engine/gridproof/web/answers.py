@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from gridproof.core.proving.options import resolve
+from gridproof.batch.jobs import Job
 from gridproof.formats import Entry
-from gridproof.minesweeper import analysis, explanation
-from gridproof.minesweeper.playing import grading, moves
+from gridproof.formats.moves import Tried
+from gridproof.minesweeper.playing import moves
 from gridproof.minesweeper.position import Position
 from gridproof.regions import find_regions
 from gridproof.regions.report import Capture, capture
 from gridproof.render import records, summaries
-from gridproof.render.outcome import Outcome, attempt
+from gridproof.render.outcome import Outcome
 from gridproof.render.records import Record
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
@@ -19,8 +19,7 @@ from gridproof.web.fields import Board, Question
 
 
 def analyze(fields: Board, time_limit: float) -> Record:
-    outcome = reasoned(fields, time_limit, analysis.analyze)
-    record = _status(outcome) | records.analyze_fields(outcome, fields.flag_mode(), False, False, False)
+    outcome, record = reasoned("analyze", fields, time_limit)
     if outcome.conflict:
         return record | {"summary": summaries.conflict_summary(outcome.conflict)}
     assert outcome.result
@@ -29,8 +28,7 @@ def analyze(fields: Board, time_limit: float) -> Record:
 
 
 def explain(fields: Question, time_limit: float) -> Record:
-    outcome = reasoned(fields, time_limit, explanation.explain, cell=fields.cell)
-    return _status(outcome) | records.explain_fields(outcome, fields.flag_mode())
+    return reasoned("explain", fields, time_limit, cell=fields.cell)[1]
 
 
 def advise(fields: Board, time_limit: float) -> Record:
@@ -40,7 +38,7 @@ def advise(fields: Board, time_limit: float) -> Record:
 
 def grade(fields: Question, time_limit: float) -> Record:
     """With the last step to what was provable, and the mines that this step takes as known."""
-    outcome = reasoned(fields, time_limit, grading.grade, cell=fields.cell)
+    outcome, _ = reasoned("grade", fields, time_limit, Tried.of(fields.position(), fields.cell))
     if (graded := outcome.result) is None:
         return _status(outcome)
     reasons = graded.reasons
@@ -68,14 +66,15 @@ def captured(fields: Board) -> Capture:
     return capture(list(map(list, fields.rows)), "flood")
 
 
-def reasoned(fields: Board, time_limit: float, job: Any, **options: Any) -> Outcome[Position, Any]:
-    """It has a result or a conflict."""
-    resolve(flags := fields.flag_mode())  # a wrong one is refused at once
-    entry = Entry(None, board=fields.position())
-    outcome = attempt(entry, lambda position: job(position, flags=flags, time_limit=time_limit, **options))
+def reasoned(
+    name: str, fields: Board, time_limit: float, board: Position | None = None, **options: Any
+) -> tuple[Outcome[Position, Any], Record]:
+    """The outcome of a job, which has a result or a conflict, and its record."""
+    job = Job(name, {"flags": fields.flag_mode(), "time_limit": time_limit, **options})
+    outcome = job.outcome(Entry(None, board=board or fields.position()))
     if outcome.status == "error":
         raise BoardError(outcome.message)
-    return outcome
+    return outcome, _status(outcome) | job.fields(outcome)
 
 
 def _status(outcome: Outcome[Any, Any]) -> Record:

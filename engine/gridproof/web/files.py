@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from gridproof.core.system import System
 from gridproof.formats import addresses, dumps, streams
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.deals import deal_in
 from gridproof.formats.replays.reading import is_replay
 from gridproof.formats.screenshots.files import is_picture
 from gridproof.formats.screenshots.notes import notes_on
-from gridproof.minesweeper.analysis import analyze
 from gridproof.minesweeper.playing.game import Game
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sight import Sight
@@ -74,6 +74,10 @@ def _board(
     try:
         if board is None:
             raise BoardError(entry.error)
+        if isinstance(board, System):
+            raise BoardError(
+                "this is a system of constraints, which has no grid to show; the command takes it"
+            )
         rows, mines = (board.rows, board.mines) if kind == "position" else (list(map("".join, board)), None)
         check_rows(rows)
     except BoardError as error:
@@ -127,5 +131,5 @@ def _text(fields: Download) -> str:
 
 
 def _picture(fields: Download, time_limit: float) -> Picture:
-    outcome = reasoned(fields, time_limit, analyze)
+    outcome, _ = reasoned("analyze", fields, time_limit)
     return scenes.picture(outcome.result or fields.position(), conflict=outcome.conflict)

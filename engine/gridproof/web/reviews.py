@@ -23,7 +23,7 @@ def review(content: bytes, name: str, time_limit: float) -> Record:
     if not replay.moments:
         raise BoardError("this game has no moves")
     result = review_replay(replay, resolve(time_limit=time_limit))
-    record = records.review_fields(Outcome(Entry(name), result.status, result.message, result))
+    record = records.review_fields(Outcome(Entry(name), result.status, result.message, result), {})
     for told, move in zip(record["moves"], result.moves, strict=True):
         told |= {"rows": move.seen.rows, "text": move.text, "graded": move.graded.cell}
     return record | {"summary": summaries.review_summary(result)}

@@ -87,7 +87,7 @@ def test_at_every_total_certainties_are_the_provers_verdicts(seed):
 def test_keys_of_several_words_give_the_same_counts():
     rows, total = brute_force.random_position(random.Random(468), 22, 22, hidden=320, density=0.5)
     position, loaded = Position(rows, total), circuits.Circuits(4096, 16384, 1)
-    loaded.count(position._sheet(), lambda: None, circuits.FULL)
+    loaded.count(position._marking(), lambda: None, circuits.FULL)
     assert max(loaded.plan.sweep(each, 1000, 64) for each in range(len(loaded.roots))) > 16
     expected = probabilities(position, fractions=True)
     with patch.multiple(circuits, _SWEEP_BOXES=1000, _SWEEP_SLOTS=64):

@@ -24,15 +24,19 @@ def quick_megabytes(cells: int) -> float:
 
 
 def tally_of(marking: Marking, check: Check, effort: Effort = QUICK) -> Tally | None:
-    """The mines that the cells can hold between them. None if a component is too wide to count."""
+    """The mines that the cells can hold between them. None if a component is too wide to count.
+
+    Any shadows must come in pairs, as under a total. They are left out.
+    """
     megabytes = QUICK_MEGABYTES if effort == QUICK else _MEGABYTES
-    cells = marking.unknown()
+    cells = marking.marks.count(b"H", 0, len(marking.marks) - marking.shadows)
     try:
         with Loan(marking, megabytes) as circuits:
             if not circuits.count(marking, check, effort):
                 return None
             counts = map(circuits.counter.possible_counts, range(len(circuits.roots)))
-            return Tally(reduce(add, counts, span(0, circuits.free)) << marking.known_mines(), cells)
+            mines = reduce(add, counts, span(0, circuits.free)) << marking.known_mines()
+            return Tally(mines >> marking.shadows // 2, cells)
     except Clash:
         return Tally(0, cells)
 

@@ -38,8 +38,8 @@ def tell_count(clues: Sequence[Clue], facts: Facts, known: Knowledge, tallies: T
                 f"{counted(outside, 'cell')} away from {these}. {conclusion}"
             )
     cited = {clue.at for clue in clues}
-    own = cited & known.places_around([cell])
-    if any(value != mined or cited & known.places_around([each]) != own for each, value in facts.items()):
+    own = known.part_in(cited, cell)
+    if any(value != mined or known.part_in(cited, each) != own for each, value in facts.items()):
         return f"{opening} {_in_bulk(clues, known, tallies)} {conclusion}"
     supposed = {cell: not mined}
     left = known.left - (not mined)
@@ -183,9 +183,9 @@ def _bounds(groups: _Groups, end: Callable[[int], int], words: Words) -> str:
 
 def _why(group: list[Clue], mines: int, words: Words) -> str:
     """An aside that lets a reader check a small group's count."""
-    if len(group) == 1 or not any(clue.high for clue in group):
+    if len(group) == 1 or not any(clue.high or clue.negated for clue in group):
         return ""
-    if len(group) == 2 and all(clue.exact for clue in group):
+    if len(group) == 2 and all(clue.exact and not clue.negated for clue in group):
         first, second = (clue.low for clue in group)
         shared = first + second - mines
         return f" (they need {first} + {second}, and then share {shared or 'none'})"

@@ -1,6 +1,6 @@
 """Constraints as an explanation sees them, with what is known taken out; and what one or two of them show."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from gridproof.core.marking import MINE
@@ -19,20 +19,28 @@ class Clue(NamedTuple):
     low: int
     high: int
     found: int
-    """How many of its cells are known to be mines."""
+    """How many of its cells are known to count."""
+    negated: frozenset[int] = frozenset()
+    """The cells, known or not, that count if they are safe."""
 
     def given(self, facts: Mapping[int, bool]) -> "Clue":
         known = [cell for cell in self.cells if cell in facts]
         if not known:
             return self
-        mines = sum(map(facts.__getitem__, known))
-        return Clue(
-            self.at, self.cells.difference(known), self.low - mines, self.high - mines, self.found + mines
-        )
+        more = sum(facts[cell] != (cell in self.negated) for cell in known)
+        cells = self.cells.difference(known)
+        return Clue(self.at, cells, self.low - more, self.high - more, self.found + more, self.negated)
 
     def without(self, cell: int, mined: bool) -> "Clue":
         """As it was before the cell was settled."""
-        return Clue(self.at, self.cells | {cell}, self.low + mined, self.high + mined, self.found - mined)
+        less = mined != (cell in self.negated)
+        return Clue(
+            self.at, self.cells | {cell}, self.low + less, self.high + less, self.found - less, self.negated
+        )
+
+    def literals(self, number: Callable[[int], int]) -> list[int]:
+        """Its unknown cells as a solver's literals, in order."""
+        return [-number(cell) if cell in self.negated else number(cell) for cell in sorted(self.cells)]
 
     @property
     def impossible(self) -> bool:
@@ -46,18 +54,27 @@ class Clue(NamedTuple):
 def one_clue_rule(clue: Clue) -> Facts:
     """All that a clue shows alone."""
     mark = one_rule(clue.low, clue.high, len(clue.cells))
-    return dict.fromkeys(clue.cells, mark == MINE) if mark > 0 else {}
+    return {cell: (mark == MINE) != (cell in clue.negated) for cell in clue.cells} if mark > 0 else {}
 
 
 def two_clues_clash(more: Clue, less: Clue) -> bool:
     """Whether `more` cannot have its mines without giving `less` too many."""
-    return bool(spare_room(more.low, less.high, len(more.cells - less.cells)) < 0)
+    plain = not (more.negated or less.negated)
+    return plain and bool(spare_room(more.low, less.high, len(more.cells - less.cells)) < 0)
 
 
 def two_clue_rule(more: Clue, less: Clue) -> Facts:
-    """With both orders of the two, all that they show when neither shows anything alone."""
+    """With both orders of the two, all that they show when neither shows anything alone.
+
+    It is not applied to a constraint with a negated cell.
+    """
     own = more.cells - less.cells
-    if spare_room(more.low, less.high, len(own)) or len(own) == len(more.cells):
+    if (
+        more.negated
+        or less.negated
+        or spare_room(more.low, less.high, len(own))
+        or len(own) == len(more.cells)
+    ):
         return {}
     return dict.fromkeys(own, True) | dict.fromkeys(less.cells - more.cells, False)
 
@@ -79,7 +96,7 @@ def packing(clues: Collection[Clue], of_mines: bool) -> list[Clue]:
     """Clues that share no cell, chosen greedily to account for many mines, or for many safe cells."""
 
     def worth(clue: Clue) -> int:
-        return clue.low if of_mines else len(clue.cells) - clue.high
+        return 0 if clue.negated else clue.low if of_mines else len(clue.cells) - clue.high
 
     def pack(ordered: list[Clue]) -> list[Clue]:
         chosen, covered = [], set[int]()

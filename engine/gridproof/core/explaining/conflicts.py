@@ -24,7 +24,7 @@ _MOST_STARTS = 8  # constraints of the first conflict from which a smaller one i
 
 def cause_of(clash: Clash, marking: Marking) -> str:
     """The clash in a few words. This costs little, unlike finding the conflict."""
-    noun, total = marking.noun, marking.mines or 0
+    noun, total, clash = marking.noun, marking.own().mines or 0, marking.own_clash(clash)
     match clash.cause:
         case "alone":
             return Words(marking).one_clue_fails(Knowledge(marking).clue(clash.label))
@@ -45,16 +45,18 @@ def find_conflict(marking: Marking, deadline: Deadline) -> Conflict:
     except Unfinished as reason:
         text = f"The {marking.noun}s at fault were not narrowed down: {reason}."
         conflict = Conflict(
-            tuple(label for label, _ in marking.sums()), marking.mines is not None, False, text
+            tuple(label for label, _ in known.marking.sums()), marking.mines is not None, False, text
         )
-    return replace(conflict, clues=tuple(map(marking.constraint, conflict.clues)))
+    return replace(
+        conflict, clues=tuple(map(marking.constraint, conflict.clues)), text=marking.worded(conflict.text)
+    )
 
 
 def _search(known: Knowledge, deadline: Deadline) -> Conflict:
     try:
-        proved = proved_in_full(known.marking.without_total(), deadline)
+        proved = proved_in_full(known.without_total(), deadline)
     except Clash as clash:
-        clues = _smallest_near(clash, known, deadline)
+        clues = _smallest_near(known.without_total().own_clash(clash), known, deadline)
         failure = refutation(clues, {}, known.words, deadline)
         opening = sentence(
             f"{known.words.clues(clues, 6)} cannot {'both' if len(clues) == 2 else 'all'} be met"

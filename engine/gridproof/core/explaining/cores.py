@@ -64,10 +64,10 @@ def _shrink(clues: list[Clue], deadline: Deadline) -> list[Clue]:
 def _load(clues: Sequence[Clue], deadline: Deadline) -> Solver:
     """A solver in which variable `i` switches on clue `i`, counted from 1."""
     variables = {cell: number for number, cell in enumerate(sorted(cells_of(clues)), start=len(clues) + 1)}
-    groups = twins([[variables[cell] for cell in clue.cells] for clue in clues])
+    scopes = [clue.literals(variables.__getitem__) for clue in clues]
+    groups = [] if any(clue.negated for clue in clues) else twins(scopes)
     formula = Formula(len(clues) + len(variables), mines_first(groups))
-    for selector, clue in enumerate(clues, start=1):
-        own = sorted(variables[cell] for cell in clue.cells)
+    for selector, (clue, own) in enumerate(zip(clues, scopes, strict=True), start=1):
         formula.include(_switched(len(own), clue.low, clue.high), [*own, selector])
     solver = Solver(_SOLVER, deadline)
     solver.add(formula)

@@ -12,8 +12,6 @@ from gridproof.core.explaining.clues import Facts, cells_of, one_clue_rule, two_
 from gridproof.core.explaining.cores import minimal_core
 from gridproof.core.explaining.knowledge import Deduction, Knowledge
 from gridproof.core.explaining.tallies import Tallies
-from gridproof.core.marking import MINE, Marking
-from gridproof.core.proving.prover import proved_in_full
 from gridproof.support.deadlines import Deadline, Unfinished
 
 _FEWEST = 3  # clues in a reason, once the rules are spent
@@ -91,10 +89,8 @@ class _Search:
 
     def from_several(self) -> Deduction | None:
         if self._provable is None:
-            proved = proved_in_full(self._known.marking.without_total(), self._deadline)
-            self._provable = {
-                cell: mined for cell, mined in proved_facts(proved).items() if cell in self.pending
-            }
+            proved = self._known.proved_by_clues(self._deadline)
+            self._provable = {cell: mined for cell, mined in proved.items() if cell in self.pending}
         cells: Iterable[int] = self._provable
         if self._focus is not None and self._focus in self._provable:
             near = cells_of([self._known.clue(at) for at in self._reason(self._focus)])
@@ -115,10 +111,10 @@ class _Search:
         cell = min(self.pending, key=lambda cell: (len(known.places_around([cell])), cell))
         mined = self.pending[cell]
         places, minimal = self._tallies.shrink(clues, {cell: not mined}, known.left, known.unknown)
-        # ints that touch just the same of these clues are interchangeable, so they share the verdict.
+        # Cells that touch just the same of these clues are interchangeable, so they share the verdict.
         cited = set(places)
-        own = cited & known.places_around([cell])
-        alike = [other for other in self.pending if cited & known.places_around([other]) == own]
+        own = known.part_in(cited, cell)
+        alike = [other for other in self.pending if known.part_in(cited, other) == own]
         return Deduction(tuple(places), dict.fromkeys(alike, mined), True, minimal)
 
     def _reason(self, cell: int) -> tuple[int, ...]:
@@ -130,7 +126,3 @@ class _Search:
             for clue in core:
                 self._cited_for[clue.at].append(cell)
         return self._reasons[cell]
-
-
-def proved_facts(marking: Marking) -> Facts:
-    return {cell: marking.marks[cell] == MINE for cell in marking.places("MS")}

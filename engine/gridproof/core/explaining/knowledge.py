@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gridproof.core.explaining.clues import Clue, Facts, cells_of
 from gridproof.core.explaining.phrases import Words
 from gridproof.core.marking import MINE, SAFE, UNKNOWN, Marking, Sum
-from gridproof.support.deadlines import Check
+from gridproof.core.proving.prover import proved_in_full
+from gridproof.support.deadlines import Check, Deadline
 
 
 class Deduction(NamedTuple):
@@ -21,9 +22,13 @@ class Deduction(NamedTuple):
 
 
 class Knowledge:
-    """A marking on which facts can be settled and taken back, with its constraints as they then stand."""
+    """A marking on which facts can be settled and taken back, with its constraints as they then stand.
+
+    It holds only the user's own cells and constraints.
+    """
 
     def __init__(self, marking: Marking, check: Check = lambda: None) -> None:
+        self._whole, marking = marking, marking.own()
         self.marking, self.words = marking.fork(), Words(marking)
         self.total, self.mines, self.unknown = marking.mines, marking.known_mines(), marking.unknown()
         self._given: dict[int, Sum] = {}
@@ -32,7 +37,7 @@ class Knowledge:
             check()
             self._given[label] = given
             for cell in given[0]:
-                self._labels[cell].append(label)
+                self._labels[max(cell, ~cell)].append(label)
         self._clues: dict[int, Clue] = {}
 
     def fork(self) -> "Knowledge":
@@ -47,10 +52,29 @@ class Knowledge:
         assert self.total is not None
         return self.total - self.mines
 
-    def mines_of(self, label: int) -> list[int]:
-        """The cells of a constraint that are known to be mines."""
+    def without_total(self) -> Marking:
+        """What is known, as a new marking for the prover."""
+        whole = self._whole.without_total().unproved()
+        whole.marks[: len(self.marking.marks)] = self.marking.marks
+        return whole
+
+    def proved_by_clues(self, deadline: Deadline) -> Facts:
+        """All that is known or follows without the total. Raises `Unfinished`."""
+        return proved_facts(proved_in_full(self.without_total(), deadline))
+
+    def counted_by(self, label: int) -> Facts:
+        """The cells of a constraint that are known to count for it: mines, and safe negated cells."""
         marks = self.marking.marks
-        return [cell for cell in self._given[label][0] if marks[cell] in b"FM"]
+        literals = self._given[label][0]
+        return {
+            max(at, ~at): at >= 0
+            for at in literals
+            if (marks[at] in b"FM" if at >= 0 else marks[~at] == SAFE)
+        }
+
+    def part_in(self, labels: set[int], cell: int) -> set[tuple[int, bool]]:
+        """Which of these constraints have the cell, and how. Cells that agree in that are interchangeable."""
+        return {(at, cell in self.clue(at).negated) for at in labels & self.places_around([cell])}
 
     def places_around(self, cells: Iterable[int]) -> set[int]:
         """The labels of the constraints on these cells."""
@@ -58,13 +82,11 @@ class Knowledge:
 
     def clue(self, label: int) -> Clue:
         if label not in self._clues:
-            (cells, low, high), marks, found = (
-                self._given[label],
-                self.marking.marks,
-                len(self.mines_of(label)),
-            )
-            unknown = frozenset([cell for cell in cells if marks[cell] == UNKNOWN])
-            self._clues[label] = Clue(label, unknown, low - found, high - found, found)
+            (literals, low, high), marks = self._given[label], self.marking.marks
+            negated = frozenset([~at for at in literals if at < 0])
+            unknown = frozenset([cell for at in literals if marks[cell := max(at, ~at)] == UNKNOWN])
+            found = len(self.counted_by(label))
+            self._clues[label] = Clue(label, unknown, low - found, high - found, found, negated)
         return self._clues[label]
 
     def open_clues(self) -> list[Clue]:
@@ -111,3 +133,8 @@ class Knowledge:
         for label in labels:
             self._clues.pop(label, None)
         return labels
+
+
+def proved_facts(marking: Marking) -> Facts:
+    own = marking.own()
+    return {cell: own.marks[cell] == MINE for cell in own.places("MS")}

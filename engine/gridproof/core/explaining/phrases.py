@@ -13,6 +13,11 @@ class Words:
     def __init__(self, marking: Marking) -> None:
         self.cell, self._constraint = marking.cell_name, marking.constraint_name
         self.noun, self.whole = marking.noun, marking.whole
+        self._formula = marking.formula
+
+    def spelled(self, clue: Clue) -> bool:
+        """Whether the clue is told in terms of conditions that hold, and not of mines."""
+        return self._formula or bool(clue.negated)
 
     def the(self, clue: Clue) -> str:
         return self._constraint(clue.at)
@@ -36,6 +41,8 @@ class Words:
 
     def one_clue(self, clue: Clue, facts: Mapping[int, bool]) -> str:
         """Why a clue gives these facts, which may be only some of those that it shows."""
+        if self.spelled(clue):
+            return self._by_conditions(clue)
         if clue.high:
             room = f"only {counted(len(clue.cells), 'cell')} left for {'it' if clue.low == 1 else 'them'}"
             which = f", {self.cells(clue.cells)}" if len(facts) < clue.low else ""
@@ -48,6 +55,8 @@ class Words:
         )
 
     def one_clue_fails(self, clue: Clue) -> str:
+        if self.spelled(clue):
+            return self._by_conditions(clue)
         if clue.high < -clue.found or clue.high < clue.low <= len(clue.cells):
             return f"{self.the(clue)} asks for a number of mines that there cannot be"
         if clue.high < 0:
@@ -84,6 +93,21 @@ class Words:
         own = more.cells - less.cells
         room = f"only {counted(len(own), 'other cell')}" if own else "no other cell"
         return f"{self._sharing(more, less)} has {room}."
+
+    def _by_conditions(self, clue: Clue) -> str:
+        """Why a clue settles its cells, or fails."""
+        the, term, room = self.the(clue), "literal" if self._formula else "condition", len(clue.cells)
+        if clue.high < -clue.found or clue.high < clue.low <= room:
+            return f"{the} has bounds that cannot be met"
+        if clue.high <= 0:
+            held = f"has {counted(clue.found, f'true {term}')}" if clue.found else f"allows no true {term}"
+            return f"{the} {held}" + (
+                ", which is too many" if clue.high else ", and allows no more" * bool(clue.found)
+            )
+        needs = f"{the} needs {counted(clue.low, 'more ' * bool(clue.found) + f'true {term}')}"
+        if clue.low > room:
+            return f"{needs}, but has {f'only {room:,}' if room else 'none'} left"
+        return f"{needs}, and has only {room:,} left that can be true"
 
     def _asks(self, clue: Clue, verb: str, mines: int) -> str:
         if not clue.found:

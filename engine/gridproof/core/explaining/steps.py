@@ -65,13 +65,21 @@ def step_of(deduction: Deduction, text: str, pattern: str | None, marking: Marki
         tuple(marking.cell(at) for at in sorted(facts) if facts[at] == value) for value in (False, True)
     )
     return Step(
-        tuple(map(marking.constraint, sorted(labels))), uses_count, minimal, safe, mined, text, pattern
+        tuple(map(marking.constraint, sorted(labels))),
+        uses_count,
+        minimal,
+        safe,
+        mined,
+        marking.worded(text),
+        pattern,
     )
 
 
 def _from_one(clue: Clue, facts: Facts, known: Knowledge) -> str:
     words = known.words
-    where = f", at {words.cells(known.mines_of(clue.at))}" if clue.found and not clue.high else ""
+    where, found = "", known.counted_by(clue.at)
+    if found and not clue.high:
+        where = f", as {words.stated(found)}" if words.spelled(clue) else f", at {words.cells(found)}"
     return f"{sentence(words.one_clue(clue, facts) + where)} So {words.stated(facts)}."
 
 

@@ -13,27 +13,27 @@ from gridproof.core.counting.cache import QUICK_MEGABYTES, Cache, Loan
 from gridproof.core.counting.circuits import FULL, QUICK, Circuits
 from gridproof.core.counting.draws import draw_layouts
 from gridproof.core.counting.weighing import Weighed, weigh
-from gridproof.core.jobs.options import CountOptions
 from gridproof.core.marking import Marking
+from gridproof.core.proving.options import Options
 from gridproof.core.proving.prover import proved_in_full
 from gridproof.support.deadlines import Deadline, Stop, Unfinished, out_of_memory
 
 T = TypeVar("T")
 
 
-def density_for(marking: Marking, options: CountOptions) -> float | None:
+def density_for(marking: Marking, options: Options) -> float | None:
     """The density, if it applies: a total goes before it."""
     return options.density or marking.density if marking.mines is None else None
 
 
-def can_weigh(marking: Marking, options: CountOptions) -> bool:
+def can_weigh(marking: Marking, options: Options) -> bool:
     """Whether there is a total or a density, without which layouts have no probabilities."""
     return marking.mines is not None or density_for(marking, options) is not None
 
 
 def try_quickly(
     marking: Marking,
-    options: CountOptions,
+    options: Options,
     cache: Cache | None,
     deadline: Deadline,
     finish: Callable[[Circuits, Weighed], T],
@@ -62,7 +62,7 @@ def lent(marking: Marking, megabytes: float, cache: Cache | None = None) -> Iter
         raise out_of_memory() from None
 
 
-def count_fully(circuits: Circuits, marking: Marking, options: CountOptions, deadline: Deadline) -> Weighed:
+def count_fully(circuits: Circuits, marking: Marking, options: Options, deadline: Deadline) -> Weighed:
     """Raises `Unfinished`."""
     if not circuits.count(marking, deadline.check, FULL):
         limit = f"the memory limit of {circuits.megabytes:g} MB"
@@ -71,7 +71,7 @@ def count_fully(circuits: Circuits, marking: Marking, options: CountOptions, dea
 
 
 def count_or_fail(
-    marking: Marking, options: CountOptions, deadline: Deadline, finish: Callable[[Circuits, Weighed], T]
+    marking: Marking, options: Options, deadline: Deadline, finish: Callable[[Circuits, Weighed], T]
 ) -> T:
     """What `finish` makes of the counted marking. Nothing is estimated: this raises `Unfinished`."""
     if (result := try_quickly(marking := marking.fork(), options, None, deadline, finish)) is not None:
@@ -82,7 +82,7 @@ def count_or_fail(
 
 
 def draw(
-    marking: Marking, options: CountOptions, deadline: Deadline, samples: int, random: Random
+    marking: Marking, options: Options, deadline: Deadline, samples: int, random: Random
 ) -> list[list[int]]:
     """The mines of layouts that are drawn independently. Raises `Clash` or `Unfinished`."""
 

@@ -4,37 +4,41 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from gridproof.core.explaining.accounting import tell_in_short
 from gridproof.core.explaining.clues import Facts
-from gridproof.core.explaining.deducing import deduce, proved_facts
-from gridproof.core.explaining.knowledge import Deduction, Knowledge
+from gridproof.core.explaining.deducing import deduce
+from gridproof.core.explaining.knowledge import Deduction, Knowledge, proved_facts
 from gridproof.core.explaining.phrases import Words
 from gridproof.core.explaining.slicing import needed_for
 from gridproof.core.explaining.steps import Step, narrate, step_of
 from gridproof.core.explaining.tallies import Tallies
 from gridproof.core.jobs.counter import can_weigh
-from gridproof.core.jobs.options import CountOptions
+from gridproof.core.jobs.inquiry import PROVING_SHARE, Inquiry
 from gridproof.core.jobs.origins import trace_chance
 from gridproof.core.jobs.witnesses import Witnesses, find_witnesses
-from gridproof.core.marking import MINE, UNKNOWN, Marking
-from gridproof.core.proving.prover import proved_in_full
-from gridproof.core.proving.verdicts import Findings
+from gridproof.core.marking import MINE, SAFE, UNKNOWN, Marking
+from gridproof.core.proving.options import Options
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.core.rules import read_clues
 from gridproof.support.deadlines import Deadline, Partial, Stop, Unfinished
 from gridproof.support.english import sentence
+from gridproof.support.notebooks import Drawable
 
-_FEW_CLUES = (
-    25  # with more, a count is told in round terms, without naming the clues that it could do without
-)
+_FEW_CLUES = 25  # with more, a count is told in round terms, without naming the clues that it could spare
+_FLAGGED = {
+    MINE: " So its flag is right.",
+    SAFE: " So its flag is wrong.",
+    UNKNOWN: " Its flag is only a guess.",
+}
 
 
 @dataclass(frozen=True)
-class SystemExplanation(Partial):
-    """The reasons for all the verdicts on a system, or for one cell."""
+class Explanation(Drawable, Partial):
+    """The reasons for all the verdicts, or for one cell."""
 
-    verdicts: Findings[Any] = field(repr=False)
+    verdicts: Verdicts = field(repr=False)
     cell: Any
     steps: tuple[Step, ...] = ()
     text: str | None = None
@@ -48,7 +52,7 @@ class SystemExplanation(Partial):
     stop: Stop | None = None
 
 
-E = TypeVar("E", bound=SystemExplanation)
+SystemExplanation = Explanation
 
 
 @dataclass(frozen=True)
@@ -60,18 +64,28 @@ class Reasons:
     earlier: Mapping[Any, bool] = field(default_factory=dict)
 
 
-def explained(blank: E, counting: CountOptions, deadline: Deadline) -> E:
-    """Fill in an explanation that has only its verdicts and its cell, which is a hidden one or None."""
-    verdicts = blank.verdicts
-    if verdicts.message and (
-        blank.cell is None or not verdicts.consistent or blank.cell in verdicts.unresolved
-    ):
+def explained(inquiry: Inquiry, cell: Any = None) -> Explanation:
+    """One cell needs only its own verdict, so its proof gets only a share of the time."""
+    at = None if cell is None else inquiry.marking().find(cell)
+    verdicts = inquiry.verdicts(1 if at is None else PROVING_SHARE)
+    marking = inquiry.marking()
+    blank = Explanation(verdicts, None if at is None else marking.cell(at))
+    if at is not None and marking.marks[at] not in b"HMS":
+        return replace(blank, text=f"{blank.cell} {inquiry.subject._given(blank.cell)}.")
+    result = _filled(blank, marking, at, inquiry)
+    if at is None or result.text is None:
+        return result
+    flagged = _FLAGGED[marking.marks[at]] if result.cell in inquiry.subject._flags() else ""
+    return replace(result, text=verdicts._qualified(marking.worded(result.text) + flagged))
+
+
+def _filled(blank: Explanation, marking: Marking, at: int | None, inquiry: Inquiry) -> Explanation:
+    verdicts, deadline = blank.verdicts, inquiry.deadline
+    if verdicts.message and (at is None or not verdicts.consistent or blank.cell in verdicts.unresolved):
         return replace(blank, message=verdicts.message, stop=verdicts.stop)
-    marking = verdicts._marking()
-    at = None if blank.cell is None else marking.find(blank.cell)
     if at is not None:
         if marking.marks[at] == UNKNOWN:
-            return _undecided(blank, marking, at, counting, deadline)
+            return _undecided(blank, marking, at, inquiry.options, deadline)
         blank = replace(blank, text=sentence(Words(marking).stated({at: marking.marks[at] == MINE})))
     steps = []
     try:
@@ -85,7 +99,7 @@ def explained(blank: E, counting: CountOptions, deadline: Deadline) -> E:
 
 
 def first_steps(
-    verdicts: Findings[Any], most: int, deadline: Deadline, whole: bool = False, marked: Collection[Any] = ()
+    verdicts: Verdicts, most: int, deadline: Deadline, whole: bool = False, marked: Collection[Any] = ()
 ) -> Reasons:
     """So many steps, to the first safe cells and then to mines that are not `marked` already.
 
@@ -98,7 +112,7 @@ def first_steps(
     return Reasons()
 
 
-def easiest_step(verdicts: Findings[Any], deadline: Deadline) -> Step:
+def easiest_step(verdicts: Verdicts, deadline: Deadline) -> Step:
     """The first step to verdicts that are complete, and not all undecided. Raises `Unfinished`."""
     return next(_Reader(verdicts, deadline).steps(None))
 
@@ -106,7 +120,7 @@ def easiest_step(verdicts: Findings[Any], deadline: Deadline) -> Step:
 class _Reader:
     """Finds the way from what was given to the verdicts on a marking."""
 
-    def __init__(self, verdicts: Findings[Any], deadline: Deadline) -> None:
+    def __init__(self, verdicts: Verdicts, deadline: Deadline) -> None:
         proved, uses_count = verdicts._marking(), verdicts.uses_count
         if verdicts.stop:  # a step may apply the rules where the proof had no time to
             read_clues(proved, presolve=True)
@@ -117,7 +131,7 @@ class _Reader:
         if focus is None:
             return narrate(self._deduce(None), self._start.fork(), self._tallies, self._deadline)
         if self._uses_count:
-            alone = proved_facts(proved_in_full(self._start.marking.without_total(), self._deadline))
+            alone = self._start.proved_by_clues(self._deadline)
             if focus not in alone:
                 return self._by_total(focus, alone)
             self._goals, self._uses_count = alone, False
@@ -186,14 +200,16 @@ class _Reader:
         return chosen
 
 
-def _undecided(blank: E, marking: Marking, at: int, counting: CountOptions, deadline: Deadline) -> E:
+def _undecided(
+    blank: Explanation, marking: Marking, at: int, options: Options, deadline: Deadline
+) -> Explanation:
     text = sentence(f"{marking.cell_name(at)} can go either way")
     explanation = replace(blank, text=text)
     try:
         explanation = replace(explanation, witnesses=find_witnesses(marking, at, deadline))
-        if not can_weigh(marking, counting):
+        if not can_weigh(marking, options):
             return replace(explanation, text=f"{text} Its chance needs the total of mines or their density.")
-        guess = trace_chance(marking, at, counting, deadline)
+        guess = trace_chance(marking, at, options, deadline)
     except Unfinished as reason:
         return replace(explanation, message=str(reason), stop=reason.stop)
     return replace(explanation, text=f"{text} {guess.text}", probability=guess.chance)

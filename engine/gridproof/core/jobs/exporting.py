@@ -8,12 +8,13 @@ from gridproof.core.explaining.knowledge import Knowledge
 from gridproof.core.jobs.notations import SUM_WRITERS, dimacs
 from gridproof.core.marking import Marking, Sum
 from gridproof.core.proving.encoder import require
-from gridproof.core.proving.options import Options
+from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.part import Part, encoding_for
+from gridproof.support.arguments import argument
 from gridproof.support.deadlines import Deadline
 from gridproof.support.english import escaped
-from gridproof.support.errors import BoardError
-from gridproof_encodings import Formula
+from gridproof.support.errors import BoardError, OptionError, check_choice
+from gridproof_encodings import Formula, find_encoding
 
 EXPORTS = ("dimacs", *SUM_WRITERS)
 
@@ -62,12 +63,16 @@ class Problem(NamedTuple):
 
 def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Problem:
     """It has one more constraint if there is a `cell`: that it is `mined`, or is not."""
-    known = Knowledge(marking)
+    known, marking = Knowledge(marking), marking.own()
     variables = {at: number for number, at in enumerate(marking.places("H"), start=1)}
-    notes = [f"gridproof: {marking.heading()}; a true variable is a mine"]
-    notes += (f"variable {number} cell {marking.cell_key(at)}" for at, number in variables.items())
+    notes = [f"gridproof: {marking.heading()}" + "; a true variable is a mine" * (not marking.formula)]
+    notes += (
+        f"variable {number} cell {marking.cell_key(at)}"
+        for at, number in variables.items()
+        if not marking.formula
+    )
     clues = [
-        (sorted(map(variables.__getitem__, clue.cells)), clue.low, clue.high)
+        (clue.literals(variables.__getitem__), clue.low, clue.high)
         for clue in (known.clue(label) for label, _ in marking.sums())
     ]
     if cell is not None:
@@ -77,7 +82,12 @@ def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Pr
             )
         clues.append(([variables[at]], int(mined), int(mined)))
         name = escaped(marking.cell_name(at))
-        notes.insert(1, f"unsatisfiable if {name} is {'safe' if mined else 'a mine'}, or if no layout fits")
+        notes.insert(
+            1,
+            marking.worded(
+                f"unsatisfiable if {name} is {'safe' if mined else 'a mine'}, or if no layout fits"
+            ),
+        )
     total = (
         [] if marking.mines is None else [(_total_order(known, variables, options), known.left, known.left)]
     )
@@ -88,3 +98,27 @@ def _total_order(known: Knowledge, variables: dict[int, int], options: Options) 
     clues = (clue for group in groups_of(known.open_clues()) for clue in known.near_clue(group[0].at))
     cells = dict.fromkeys([*(cell for clue in clues for cell in sorted(clue.cells)), *variables])
     return Part(list(variables.values()), []).ordered(map(variables.__getitem__, cells), str(options.order))
+
+
+def export_options(
+    to: str,
+    flags: str = "check",
+    encoding: str | None = None,
+    clue_encoding: str | None = None,
+    total_encoding: str | None = None,
+    order: str | None = None,
+) -> Options:
+    """Raises `OptionError` unless they can be written in that format."""
+    check_choice("to", to, EXPORTS)
+    named = (encoding, clue_encoding, total_encoding)
+    if to != "dimacs" and any(named):
+        raise OptionError(
+            f"{to} holds cardinality constraints as they are, so it takes no {argument('encoding')}"
+        )
+    clues = clue_encoding or encoding or "direct"
+    options = resolve(flags, "sat", "minicard", encoding, clues, total_encoding, "full", order=order)
+    if to == "dimacs" and any(find_encoding(name).native for name in named if name):
+        raise OptionError(
+            "DIMACS has only clauses, so it cannot hold a native encoding; export to knf or opb"
+        )
+    return options

@@ -14,7 +14,7 @@ def dimacs(formula: Formula, notes: Sequence[str]) -> str:
 
 
 def opb(variables: int, sums: list[Sum], notes: Sequence[str], classic: bool = False) -> str:
-    """The format has `=` and `>=`, so "at most" is written with negative terms.
+    """The format has `=` and `>=`, so "at most" is written with negative terms, and so is a negated cell.
 
     The header is that of the pseudo-Boolean competition of 2024. Its `intsize` is the number of bits that
     hold the sum of the sizes of all the numbers in any one constraint. The `classic` header lacks the last
@@ -28,15 +28,18 @@ def opb(variables: int, sums: list[Sum], notes: Sequence[str], classic: bool = F
     rows = []
     for terms, low, high in sums:
         if low == high or low > 0:
-            rows.append(("+1", terms, "=" if low == high else ">=", low))
+            rows.append((1, terms, "=" if low == high else ">=", low))
         if low < high < len(terms):
-            rows.append(("-1", terms, ">=", -high))
+            rows.append((-1, terms, ">=", -high))
     equal = sum(relation == "=" for _, _, relation, _ in rows)
-    bits = max((len(terms) + abs(bound) for _, terms, _, bound in rows), default=1).bit_length()
+    bits = max(
+        (len(terms) + abs(bound) + sum(each < 0 for each in terms) for _, terms, _, bound in rows), default=1
+    ).bit_length()
     header = f"* #variable= {variables} #constraint= {len(rows)}"
     header += "" if classic else f" #equal= {equal} intsize= {bits}"
     lines = (
-        f"{' '.join(f'{factor} x{each}' for each in terms)} {relation} {bound} ;"
+        " ".join(f"{factor if each > 0 else -factor:+} x{abs(each)}" for each in terms)
+        + f" {relation} {bound - factor * sum(each < 0 for each in terms)} ;"
         for factor, terms, relation, bound in rows
     )
     return "\n".join([header, *(f"* {note}" for note in notes), *lines, ""])

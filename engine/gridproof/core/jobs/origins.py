@@ -8,8 +8,8 @@ from gridproof.core.counting.circuits import Circuits
 from gridproof.core.counting.fractions import count_exactly
 from gridproof.core.counting.weighing import Weighed
 from gridproof.core.jobs.counter import count_or_fail
-from gridproof.core.jobs.options import CountOptions
 from gridproof.core.marking import Marking
+from gridproof.core.proving.options import Options
 from gridproof.support.deadlines import Deadline
 from gridproof.support.english import counted, joined, percent, sentence
 
@@ -26,10 +26,13 @@ class Guess:
     text: str
 
 
-def trace_chance(marking: Marking, at: int, counting: CountOptions, deadline: Deadline) -> Guess:
+def trace_chance(marking: Marking, at: int, counting: Options, deadline: Deadline) -> Guess:
     """For a marking with its verdicts on it, and a total or a density. Raises `Unfinished`."""
 
     def finish(circuits: Circuits, weighed: Weighed) -> Guess:
+        if marking.shadows:  # which the sums below would count
+            chance = circuits.boxes.chances(weighed.free_chance)[at]
+            return Guess(marking.cell(at), chance, f"Over all layouts, it is a mine in {percent(chance)}.")
         for component in range(len(circuits.roots)):
             for box in circuits.box_range(component):
                 if at in circuits.box_cells(box):

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 from gridproof.core.jobs.counter import draw
-from gridproof.core.jobs.options import resolve_counting
 from gridproof.core.marking import MINE, SAFE, UNKNOWN, Clash, Marking
 from gridproof.core.proving.options import resolve
 from gridproof.core.proving.windows import Windows
@@ -32,7 +31,7 @@ def find_layout(marking: Marking, deadline: Deadline) -> list[int]:
     windows.find_layout()
     if windows.met:
         return [at for at, mine in enumerate(windows.layout) if mine]
-    return draw(marking, resolve_counting(), deadline, 1, Random(0))[0]
+    return draw(marking, resolve(), deadline, 1, Random(0))[0]
 
 
 def find_witnesses(marking: Marking, cell: int, deadline: Deadline) -> Witnesses:
@@ -41,13 +40,16 @@ def find_witnesses(marking: Marking, cell: int, deadline: Deadline) -> Witnesses
     supposed.marks[cell] = SAFE
     first = set(find_layout(supposed, deadline))
     for reach in _REACHES:
-        for at in marking.places("H"):
+        for at in marking.own().places("H"):
             far = marking.distance(cell, at) > reach
             supposed.marks[at] = (MINE if at in first else SAFE) if far else UNKNOWN
         supposed.marks[cell] = MINE
         with suppress(Clash):
             second = find_layout(supposed, deadline)
-            return Witnesses(frozenset(map(marking.cell, first)), frozenset(map(marking.cell, second)))
+            size = len(marking.marks) - marking.shadows
+            return Witnesses(
+                *(frozenset(marking.cell(at) for at in each if at < size) for each in (first, second))
+            )
     raise Unfinished(
         f"no layout was found with a mine on {marking.cell_name(cell)}, though the prover had one"
     )

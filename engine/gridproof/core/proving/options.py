@@ -1,17 +1,19 @@
-"""The choices that shape a proof, checked and with their defaults filled in."""
+"""The choices that shape a proof or a count, checked and with their defaults filled in."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 from gridproof.core.proving.solvers import NATIVE_SOLVERS, REFUSED_SOLVERS, SOLVERS
 from gridproof.support.arguments import argument
-from gridproof.support.errors import OptionError, check_choice
+from gridproof.support.errors import OptionError, check_choice, plain_seed
 from gridproof_encodings import FaultyEncoding, UnknownEncoding, find_encoding
 
 FLAG_MODES = ("check", "trust")
 BACKENDS = ("sat", "csp")
 COUNT_MODES = ("lazy", "full")
 ORDERS = ("component", "row", "shuffled")
+DEFAULT_MEGABYTES = 700
+_MOST_MEGABYTES = 30_000  # the kernels index with 32 bits
 DEFAULT_SOLVER = "minicard"
 DEFAULT_TOTAL_ENCODING = "kmtotalizer"  # as docs/study.md finds
 
@@ -32,6 +34,17 @@ class Options:
     time_limit: float | None
     order: str | None
     """Of the literals in a bound on the number of mines."""
+    density: float | None
+    fractions: bool
+    memory_limit: float
+    estimate: bool | None
+    """True skips the exact count. False estimates only if that fails, and None not even then."""
+    seed: int
+    """Of an estimate."""
+
+
+COUNTING = "density", "fractions", "memory_limit", "estimate", "seed"
+"""The options that do not concern a proof."""
 
 
 @lru_cache(maxsize=64)
@@ -47,8 +60,13 @@ def resolve(
     counter: bool = True,
     time_limit: float | None = None,
     order: str | None = None,
+    density: float | None = None,
+    fractions: bool = False,
+    memory_limit: float = DEFAULT_MEGABYTES,
+    estimate: bool | None = False,
+    seed: int = 0,
 ) -> Options:
-    """Check the options of `prove`. Raises `OptionError` with the reason."""
+    """Check the options of a job. Raises `OptionError` with the reason."""
     check_choice("flags", flags, FLAG_MODES)
     check_choice("backend", backend, BACKENDS)
     check_choice("count", count, COUNT_MODES)
@@ -79,7 +97,27 @@ def resolve(
         counter,
         None if time_limit == float("inf") else time_limit,
         order,
+        *_counting(density, bool(fractions), memory_limit, estimate, plain_seed(seed)),
     )
+
+
+def _counting(
+    density: float | None, fractions: bool, memory_limit: float, estimate: bool | None, seed: int
+) -> tuple[float | None, bool, float, bool | None, int]:
+    if density is not None and not 0 < density < 1:
+        raise OptionError(
+            f"{argument('density')} must lie between 0 and 1, such as 0.2 for 20%, not {density}"
+        )
+    if not 0 < memory_limit <= _MOST_MEGABYTES:
+        limit = f"above 0 and at most {_MOST_MEGABYTES:,} MB"
+        raise OptionError(f"{argument('memory_limit')} must be {limit}, not {memory_limit}")
+    if estimate and fractions:
+        raise OptionError(
+            f"{argument('fractions')} needs the exact count, which {argument('estimate')} skips"
+        )
+    if not isinstance(seed, int):
+        raise OptionError(f"{argument('seed')} must be a whole number, not {seed!r}")
+    return density and float(density), fractions, memory_limit, estimate and bool(estimate), seed
 
 
 def _check_pairing(solver: str, encoding: str) -> None:

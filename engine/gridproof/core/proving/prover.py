@@ -10,10 +10,9 @@ from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.part import Backend
 from gridproof.core.proving.sat import SatProblem
 from gridproof.core.proving.total import Total
-from gridproof.core.proving.verdicts import Proof, SettledBy, SystemVerdicts
+from gridproof.core.proving.verdicts import SettledBy
 from gridproof.core.proving.windows import Windows
 from gridproof.core.rules import read_clues
-from gridproof.core.system import System
 from gridproof.support.deadlines import Deadline, Stop, Unfinished, out_of_memory
 from gridproof_encodings import FormulaTooLarge
 
@@ -23,28 +22,37 @@ _BATCH_CELLS = {"sat": 400, "csp": 0}
 _WIDE_CELLS = 120  # a component with more is worth a walk
 
 
-def prove_marking(marking: Marking, options: Options, deadline: Deadline) -> Proof:
+def prove_marking(
+    marking: Marking, options: Options, deadline: Deadline
+) -> tuple[SettledBy, bool | None, Unfinished | None]:
     """Mark the cells that can be proved safe or mined. Raises `Clash`.
 
-    If the work stops short, the cells that were shown to go either way are marked `?`.
+    Returns how they were settled, whether a layout is known to fit, and why the work stopped short if it did.
+    In that case, the cells that were shown to go either way are marked `?`.
     """
-    if options.counter and (settled := prove_by_forecast(marking, options, deadline)):
-        return Proof(None, None, True, settled)
+    if options.counter and not marking.shadows and (settled := prove_by_forecast(marking, options, deadline)):
+        return settled, True, None
     backend = _backend(options, deadline)
-    unknown = [marking.unknown()]  # before each stage
+    size = len(marking.marks) - marking.shadows
+    own_unknown = partial(marking.marks.count, b"H", 0, size)
+    unknown = [own_unknown()]  # before each stage
     solved: list[Solved] = []
     windows, total, stopped = None, None, None
     try:
         frontier = read_clues(marking, options.presolve)
-        unknown.append(marking.unknown())
-        if options.counter and unknown[-1] > _WIDE_CELLS and Components(frontier).largest() > _WIDE_CELLS:
+        unknown.append(own_unknown())
+        if (
+            options.counter
+            and marking.unknown() > _WIDE_CELLS
+            and Components(frontier).largest() > _WIDE_CELLS
+        ):
             windows = Windows(marking, frontier, options, deadline)
             finished = windows.settle()
         else:
             solve_clues(marking, frontier, backend, _BATCH_CELLS[options.backend], solved)
             finished = marking.mines is None
         if not finished:
-            unknown.append(marking.unknown())
+            unknown.append(own_unknown())
             total = Total(marking, frontier, backend, deadline)
             if windows:
                 total.apply_after_walk(windows.layout, windows.undecided())
@@ -58,30 +66,23 @@ def prove_marking(marking: Marking, options: Options, deadline: Deadline) -> Pro
         stopped = Unfinished(str(reason), Stop.SIZE)
     except MemoryError:
         stopped = out_of_memory()
-    unknown += [marking.unknown()] * 3
+    unknown += [own_unknown()] * 3
     settled_by = SettledBy(unknown[0] - unknown[1], unknown[1] - unknown[2], unknown[2] - unknown[3])
     if stopped is None:
-        return Proof(None, None, True, settled_by)
+        return settled_by, True, None
     undecided = total.undecided if total else windows.undecided() if windows else set()
     if marking.mines is None:
         undecided.update(at for each in solved for at in each.part.cells if marking.marks[at] == UNKNOWN)
     for at in undecided:
         marking.marks[at] = ord("?")
     met = (total and total.met) or (windows and windows.met)
-    return Proof(str(stopped), stopped.stop, True if met else None, settled_by)
-
-
-def prove_system(system: System, options: Options, deadline: Deadline) -> SystemVerdicts:
-    """Raises `Clash`."""
-    proof = prove_marking(marking := system._marking(), options, deadline)
-    return SystemVerdicts(system, marking.marks.decode().replace("H", proof.rest), *proof, options)
+    return settled_by, True if met else None, Unfinished(str(stopped), stopped.stop)
 
 
 def proved_in_full(marking: Marking, deadline: Deadline) -> Marking:
     """The marking, with all that the default options prove. Raises `Clash` or `Unfinished`."""
-    proof = prove_marking(marking, resolve(), deadline)
-    if proof.stop:
-        raise Unfinished(str(proof.message), proof.stop)
+    if stopped := prove_marking(marking, resolve(), deadline)[2]:
+        raise stopped
     return marking
 
 

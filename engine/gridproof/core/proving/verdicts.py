@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from gridproof.core.marking import AS_MARKS, Marking
+from gridproof.core.marking import Marking
 from gridproof.core.proving.options import Options
-from gridproof.core.system import System
+from gridproof.core.subject import Subject
 from gridproof.support.deadlines import Partial, Stop
 from gridproof.support.labels import Labelled
-
-C = TypeVar("C")
+from gridproof.support.notebooks import Drawable
 
 
 class SettledBy(NamedTuple):
@@ -21,26 +20,43 @@ class SettledBy(NamedTuple):
     total: int
 
 
-class Proof(NamedTuple):
-    """How a proof went. Its verdicts are on the marking that it was given."""
+class FlagReport(NamedTuple):
+    """The flags that are proved to be on mines, proved to be on safe cells, and neither."""
 
-    message: str | None
-    stop: Stop | None
-    consistent: bool | None
-    settled_by: SettledBy
+    proved: frozenset[Any]
+    wrong: frozenset[Any]
+    unproved: frozenset[Any]
+
+
+_NO_FLAGS = FlagReport(frozenset(), frozenset(), frozenset())
+
+
+class Finding(Drawable, Partial):
+    """A result about a position or a system, which is its `position` and its `system` alike."""
+
+    _subject: Subject
 
     @property
-    def rest(self) -> str:
-        """The verdict on the cells that are still unknown."""
-        return "~" if self.stop else "?"
+    def position(self) -> Any:
+        return self._subject
+
+    system = position
 
 
-class Findings(Partial, Generic[C]):
-    """What the verdicts on any kind of system offer. `C` is the type of a cell."""
+@dataclass(frozen=True)
+class Verdicts(Labelled, Finding):
+    """What is known of each cell. A system has a single row, in the order of its cells."""
 
-    consistent: bool | None
+    _subject: Subject = field(repr=False)
+    options: Options = field(repr=False)
+    rows: tuple[str, ...]
+    """`S` safe, `M` mined, `?` can go either way, `~` unresolved, `F` taken as a mine, `.` open."""
     settled_by: SettledBy
-    options: Options
+    consistent: bool | None = True
+    """True if some layout fits. None if the work stopped first: the verdicts then hold only if one does."""
+    message: str | None = None
+    """Why the work stopped short, if it did. `stop` says the same to a program."""
+    stop: Stop | None = None
 
     @property
     def uses_count(self) -> bool:
@@ -48,51 +64,55 @@ class Findings(Partial, Generic[C]):
         return self.settled_by.total > 0
 
     @cached_property
-    def safe(self) -> frozenset[C]:
+    def safe(self) -> frozenset[Any]:
         """The cells that hold a mine in no layout."""
-        return self._marked("S")
+        return frozenset(self._cells("S"))
 
     @cached_property
-    def mined(self) -> frozenset[C]:
-        """The cells that hold a mine in every layout, apart from those given as flags or mines."""
-        return self._marked("M")
+    def mined(self) -> frozenset[Any]:
+        """The cells that hold a mine in every layout, apart from those that were given as mines."""
+        return frozenset(self._cells("M"))
 
     @cached_property
-    def undecided(self) -> frozenset[C]:
+    def undecided(self) -> frozenset[Any]:
         """The cells that hold a mine in some layouts and not in others."""
-        return self._marked("?")
+        return frozenset(self._cells("?"))
 
     @cached_property
-    def unresolved(self) -> frozenset[C]:
+    def unresolved(self) -> frozenset[Any]:
         """The cells of which nothing was shown before the work stopped."""
-        return self._marked("~")
+        return frozenset(self._cells("~"))
 
-    def _marked(self, mark: str) -> frozenset[C]:
-        raise NotImplementedError
+    @property
+    def trusted_flags(self) -> int:
+        """How many flags were taken as mines. The verdicts rest on them."""
+        return len(self._subject._flags()) if self.options.flags == "trust" else 0
+
+    @cached_property
+    def flags(self) -> FlagReport | None:
+        """What became of each flag. None if they were trusted."""
+        if self.options.flags == "trust":
+            return None
+        if not (flags := frozenset(self._subject._flags())):
+            return _NO_FLAGS
+        return FlagReport(flags & self.mined, flags & self.safe, flags - self.mined - self.safe)
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the answer rests on or leaves out, in sentences: trusted flags, or a picture read in part."""
+        return self._subject._caveats(self.options.flags)
+
+    def _qualified(self, text: str) -> str:
+        return " ".join([text, *self.caveats])
+
+    def _cells(self, mark: str) -> list[Any]:
+        return self._subject._cells(self.rows, mark)
 
     def _marking(self) -> Marking:
         """A new marking with the verdicts on it."""
-        raise NotImplementedError
-
-
-@dataclass(frozen=True)
-class SystemVerdicts(Labelled, Findings[Any]):
-    """What is known of each cell of a system. The fields are as in `Verdicts`."""
-
-    system: System
-    _marks: str = field(repr=False)
-    message: str | None
-    stop: Stop | None
-    consistent: bool | None
-    settled_by: SettledBy
-    options: Options = field(repr=False)
-
-    def _marked(self, mark: str) -> frozenset[Any]:
-        return frozenset(
-            cell for cell, own in zip(self.system.cells, self._marks, strict=True) if own == mark
-        )
-
-    def _marking(self) -> Marking:
-        marking = self.system._marking()
-        marking.marks[:] = self._marks.encode().translate(AS_MARKS)
+        marking = self._subject._marking(self.options.flags, self.options.density is not None)
+        marking.mark_proved(self.rows)
         return marking
+
+
+SystemVerdicts = Verdicts

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import ndimage
 
+from gridproof.core.jobs.functions import prove
 from gridproof.formats.screenshots import strangers
 from gridproof.formats.screenshots.blanks import AROUND, empty_cells, neighbours, odd_tiles
 from gridproof.formats.screenshots.likeness import kinds, nearest
@@ -17,7 +18,6 @@ from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN, MINE, Ar
 from gridproof.formats.screenshots.survey import Cells
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sight import EDGES, Edge, Sight
-from gridproof.minesweeper.verdicts import prove
 from gridproof.support.errors import Inconsistent
 from gridproof.support.rectangles import Cell
 

@@ -12,9 +12,11 @@ from msgspec.structs import replace
 
 from gridproof.core.explaining.clues import Clue, groups_of, packing, short_of_mines
 from gridproof.core.explaining.knowledge import Knowledge
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.jobs.witnesses import find_layout
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.solvers import drat_proof
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.certificates.claims import (
     CLAIMS,
     FORMULA,
@@ -27,7 +29,6 @@ from gridproof.minesweeper.certificates.claims import (
 )
 from gridproof.minesweeper.certificates.formula import Board, Cnf, TooLarge
 from gridproof.minesweeper.position import Position, check_position
-from gridproof.minesweeper.verdicts import Verdicts, prove_with
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.english import uncovered
 from gridproof.support.errors import Inconsistent
@@ -64,14 +65,14 @@ def certify(position: Position, **options: Any) -> Certificate:
     """A certificate of the position's verdicts, or that no layout fits. The options are those of `prove`."""
     proving, verdicts = resolve(**options), None
     with suppress(Inconsistent):
-        verdicts = prove_with(check_position(position), proving)
+        verdicts = Inquiry(check_position(position), proving).verdicts()
     return certify_verdicts(position, verdicts, proving)
 
 
 def certify_verdicts(position: Position, verdicts: Verdicts | None, options: Options) -> Certificate:
     """`verdicts` is None for an inconsistent board. The work gets a time limit of its own."""
     try:
-        return _certificate(position, verdicts, options, Deadline(options.time_limit))
+        return _certificate(check_position(position), verdicts, options, Deadline(options.time_limit))
     except Unfinished as reason:
         cells = tuple(sorted(verdicts.safe | verdicts.mined)) if verdicts else ()
         return Certificate(stem(position), {}, cells, f"there is no certificate: {reason}", reason.stop)
@@ -115,7 +116,7 @@ def _candidates(
     alone = verdicts
     if verdicts is None or verdicts.uses_count:
         try:
-            alone = prove_with(Position(claims.rows), options, deadline)
+            alone = Inquiry(Position(claims.rows), options, deadline).verdicts()
         except Inconsistent:
             yield claims
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gridproof.minesweeper.explanation import explain
+from gridproof.core.jobs.functions import explain
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.players import Player, player_for
 from gridproof.minesweeper.playing.selfplay import table_for

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from gridproof.core.explaining.steps import Step
 from gridproof.core.jobs.explanation import first_steps
-from gridproof.core.jobs.options import resolve_counting
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.proving.options import resolve
 from gridproof.minesweeper.playing.advice import SHOWN
-from gridproof.minesweeper.playing.moves import advise_verdicts
+from gridproof.minesweeper.playing.moves import advice_on
 from gridproof.minesweeper.playing.players import player_for
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import prove_with
 from gridproof.support.deadlines import Deadline
 from gridproof.support.english import counted, listed, stated
 from gridproof.support.rectangles import Cell, with_marks
@@ -35,12 +34,12 @@ class Hint:
 
 def hint_for(position: Position, rule: str, everything: bool, time_limit: float | None) -> Hint:
     """The position has a total. Raises `Inconsistent` only if its clues are at fault."""
-    options, deadline = resolve("check", time_limit=time_limit), Deadline(time_limit)
-    verdicts = prove_with(position, options, deadline)
+    inquiry = Inquiry(position, resolve(time_limit=time_limit))
+    verdicts, deadline = inquiry.verdicts(), inquiry.deadline
     flagged = frozenset(cells_marked(position.rows, "F"))
     unflagged = tuple(sorted(verdicts.mined - flagged))
     if not verdicts.safe:
-        advice = advise_verdicts(verdicts, resolve_counting(), player_for("default"), rule, SHOWN, deadline)
+        advice = advice_on(inquiry, player_for("default"), rule, SHOWN)
         assert advice is not None
         if advice.options or not any(map(str.isdigit, "".join(position.rows))):
             lead = "Nothing is proved safe so far." if verdicts.message else "Nothing is safe."
@@ -65,4 +64,6 @@ def _steps(position: Position, doubtful: frozenset[Cell], deadline: Deadline) ->
     Only flags that are proved right are left to be trusted.
     """
     position = Position(with_marks(position.rows, dict.fromkeys(doubtful, "H")), position.mines)
-    return first_steps(prove_with(position, resolve("trust"), deadline), 1, deadline, whole=True).steps
+    return first_steps(
+        Inquiry(position, resolve("trust"), deadline).verdicts(), 1, deadline, whole=True
+    ).steps

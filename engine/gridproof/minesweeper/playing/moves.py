@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
-from gridproof.core.jobs.options import CountOptions, resolve_counting
+from gridproof.core.jobs.inquiry import Inquiry
+from gridproof.core.jobs.odds import Odds
 from gridproof.core.proving.options import resolve
-from gridproof.minesweeper.odds import Odds, count_after
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.playing import searching
 from gridproof.minesweeper.playing.advice import SHOWN, Advice, Option, advice_for
 from gridproof.minesweeper.playing.deals import Size
@@ -17,7 +18,7 @@ from gridproof.minesweeper.playing.scout_kernel import blank_spent_clues
 from gridproof.minesweeper.playing.strategies import Strategy
 from gridproof.minesweeper.playing.terms import RULES
 from gridproof.minesweeper.position import Position, check_position
-from gridproof.minesweeper.verdicts import Verdicts, prove_with
+from gridproof.minesweeper.sheet import Sheet
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.english import counted, listed, percent
 from gridproof.support.errors import BoardError, check_choice
@@ -46,7 +47,6 @@ def next_moves(
     *,
     strategy: Player | str = "default",
     rule: str = "classic",
-    density: float | None = None,
     **options: Any,
 ) -> list[Cell]:
     """The cells to open now: all that are proved safe, or else one guess; none if the game is over.
@@ -57,7 +57,7 @@ def next_moves(
     >>> next_moves(Position.from_rows(["1HH", "HHH"], mines=1))
     [(0, 2), (1, 2)]
     """
-    return list(_advise(position, strategy, rule, density, options, keep=1).moves)
+    return list(_advise(position, strategy, rule, options, keep=1).moves)
 
 
 def advise(
@@ -65,7 +65,6 @@ def advise(
     *,
     strategy: Player | str = "default",
     rule: str = "classic",
-    density: float | None = None,
     **options: Any,
 ) -> Advice:
     """`next_moves`, with the reason for a guess and its runners-up.
@@ -73,7 +72,7 @@ def advise(
     >>> advise(Position.from_rows(["H1H"], mines=1)).options[0]
     Option(cell=(0, 0), chance=0.5, outlook=None, win_chance=0.5)
     """
-    return _advise(position, strategy, rule, density, options, keep=SHOWN)
+    return _advise(position, strategy, rule, options, keep=SHOWN)
 
 
 def best_play(position: Position, *, most_layouts: int = 60_000, **options: Any) -> Optimum:
@@ -84,13 +83,12 @@ def best_play(position: Position, *, most_layouts: int = 60_000, **options: Any)
     >>> best_play(Position.from_rows(["HHH"] * 3, mines=3))
     Optimum(move=(0, 0), wins=33, layouts=84)
     """
-    proving = resolve(**options)
-    deadline = Deadline(proving.time_limit)
-    verdicts = prove_with(check_position(position), proving, deadline)
+    inquiry = Inquiry(check_position(position), resolve(**options))
+    verdicts, deadline = inquiry.verdicts(), inquiry.deadline
     if position.mines is None:
         raise BoardError("the best play needs the total of mines")
     verdicts._require_all()
-    sheet = verdicts._marking().as_given()
+    sheet = proved_sheet(verdicts)
     scout = Scout(sheet, deadline)
     weighed = scout.count(sheet)
     region = weighed and searching.whole_board(sheet, scout.circuits, weighed.log_layouts, most_layouts)
@@ -108,35 +106,22 @@ def best_play(position: Position, *, most_layouts: int = 60_000, **options: Any)
 
 
 def _advise(
-    position: Position,
-    strategy: Player | str,
-    rule: str,
-    density: float | None,
-    options: dict[str, Any],
-    keep: int,
+    position: Position, strategy: Player | str, rule: str, options: dict[str, Any], keep: int
 ) -> Advice:
-    player, proving, counting = player_for(strategy), resolve(**options), resolve_counting(density)
     check_choice("rule", rule, RULES)
-    deadline = Deadline(proving.time_limit)
-    verdicts = prove_with(check_position(position), proving, deadline)
-    advice = advise_verdicts(verdicts, counting, player, rule, keep, deadline)
+    player, inquiry = player_for(strategy), Inquiry(check_position(position), resolve(**options))
+    advice = advice_on(inquiry, player, rule, keep)
     if advice is None:
         raise BoardError("nothing is safe, and a guess needs the total of mines or their density")
-    return replace(advice, text=verdicts._qualified(advice.text))
+    return replace(advice, text=inquiry.verdicts()._qualified(advice.text))
 
 
-def advise_verdicts(
-    verdicts: Verdicts,
-    counting: CountOptions,
-    player: Player,
-    rule: str,
-    keep: int,
-    deadline: Deadline,
-    odds: Odds | None = None,
+def advice_on(
+    inquiry: Inquiry, player: Player, rule: str, keep: int, odds: Odds | None = None
 ) -> Advice | None:
     """None if a guess is needed, but there are no odds to base it on. Pass the `odds` if they are known."""
-    advice, rows = _advice(verdicts, counting, player, rule, keep, deadline, odds), verdicts.position.rows
-    seen = sight.seen if (sight := verdicts.position.sight) else rows
+    advice, position = _advice(inquiry, player, rule, keep, odds), inquiry.verdicts().position
+    rows, seen = position.rows, position.sight.seen if position.sight else position.rows
     if advice and advice.options and (known := cells_marked(seen, "S")):
         first = f"If you can still open {listed(known)}, known to be safe, do that before any guess."
         advice = replace(advice, text=f"{advice.text} {first}")
@@ -146,15 +131,8 @@ def advise_verdicts(
     return advice
 
 
-def _advice(
-    verdicts: Verdicts,
-    counting: CountOptions,
-    player: Player,
-    rule: str,
-    keep: int,
-    deadline: Deadline,
-    odds: Odds | None,
-) -> Advice | None:
+def _advice(inquiry: Inquiry, player: Player, rule: str, keep: int, odds: Odds | None) -> Advice | None:
+    verdicts, deadline = inquiry.verdicts(), inquiry.deadline
     position = verdicts.position
     if verdicts.safe:
         return Advice(tuple(sorted(verdicts.safe)), f"Open the {counted(len(verdicts.safe), 'safe cell')}.")
@@ -167,7 +145,7 @@ def _advice(
     if not isinstance(player, Strategy):
         cell = own_guess(player, position, verdicts.undecided | verdicts.unresolved)
         return Advice((cell,), f"Guess {cell}.")
-    if position.mines is None and counting.density is None:
+    if position.mines is None and inquiry.options.density is None:
         return None
     why = "There is no total, so it is not looked at further."
     if position.mines is not None:
@@ -179,7 +157,7 @@ def _advice(
             late = isinstance(reason, Unfinished) and reason.stop is Stop.TIME
             lack = "There was no time" if late else "The position is too wide"
             why = f"{lack} to look further."
-    odds = odds or count_after(verdicts, replace(counting, fractions=False), None, deadline)
+    odds = odds or inquiry.odds()
     options = tuple(Option(cell, chance) for chance, (cell,), _ in odds._safest(SHOWN, 1))
     chance = f"{'a' if odds.exact else 'an estimated'} chance of {percent(options[0].chance)}"
     return Advice(
@@ -187,9 +165,14 @@ def _advice(
     )
 
 
+def proved_sheet(verdicts: Verdicts) -> Sheet:
+    """With the verdicts as given."""
+    return cast("Sheet", verdicts._marking()).as_given()
+
+
 def _weighed(verdicts: Verdicts, strategy: Strategy, keep: int, deadline: Deadline) -> Advice:
     deadline.check()
-    sheet = verdicts._marking().as_given()
+    sheet = proved_sheet(verdicts)
     blank_spent_clues(sheet.marks, sheet.stride)
     sheet.read_clues()
     scout = Scout(sheet, deadline)

@@ -32,7 +32,7 @@ def _opening(size: Size, rule: str, strategy: Strategy) -> Cell:
         and size.mines
         and comb(cells, size.mines) <= min(_MOST_LAYOUTS, searching.small_board_layouts(strategy.search))
     ):
-        sheet = size.blank()._sheet()
+        sheet = size.blank()._marking()
         scout = Scout(sheet)
         if weighed := scout.count(sheet):
             return sheet.cell(choose(scout, sheet, weighed.log_layouts, strategy).at)

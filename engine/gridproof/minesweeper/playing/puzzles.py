@@ -6,11 +6,11 @@ that was needed stays needed as others go, so one pass is enough.
 
 from random import Random
 
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.proving.options import resolve
 from gridproof.minesweeper.playing.deals import Size
 from gridproof.minesweeper.playing.terms import SECONDS
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import prove_with
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.rectangles import block
 
@@ -42,7 +42,7 @@ def generate_puzzle(board: str = "10x10x20", *, seed: int | str = 0, time_limit:
         for at in order[total:]:
             deadline.check()
             put(at, "H")
-            verdicts = prove_with(Position(rows, total), options, deadline)
+            verdicts = Inquiry(Position(rows, total), options, deadline).verdicts()
             if "?" in "".join(verdicts.rows):
                 show(at)
             else:

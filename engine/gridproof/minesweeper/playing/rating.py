@@ -10,11 +10,11 @@ from functools import lru_cache
 from gridproof.core.explaining.clues import Clue, two_clue_rule
 from gridproof.core.explaining.steps import facts_of
 from gridproof.core.jobs.explanation import easiest_step
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.proving.options import resolve
 from gridproof.core.rules import connected
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import prove_with
 from gridproof.support.deadlines import Deadline
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell, block
@@ -87,7 +87,7 @@ class Climb:
         width = self._deal.width
         while not self.clears(2):
             rows = ["".join(self._marks[at : at + width]) for at in range(0, len(self._marks), width)]
-            verdicts = prove_with(Position(rows, len(self._mines)), resolve(), self._deadline)
+            verdicts = Inquiry(Position(rows, len(self._mines)), resolve(), self._deadline).verdicts()
             verdicts._require_all()
             if not verdicts.safe:
                 guess, self._pending = True, 0

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any, Literal
 
-from gridproof.core.jobs.options import resolve_counting
+from gridproof.core.jobs.functions import probabilities
 from gridproof.core.proving.options import Options
-from gridproof.minesweeper.odds import probabilities
+from gridproof.minesweeper.playing import grading
 from gridproof.minesweeper.playing.deals import Deal
-from gridproof.minesweeper.playing.grading import MARKS, Grade, Grader
+from gridproof.minesweeper.playing.grading import MARKS, Grade
 from gridproof.minesweeper.playing.replays import Action, Moment, Replay
 from gridproof.minesweeper.position import Position
 from gridproof.support.deadlines import Partial, Stop
@@ -111,8 +111,10 @@ def review_replay(replay: Replay, options: Options) -> Review:
 def _graded(moment: Moment, deal: Deal, options: Options) -> Move:
     action, cell, cells, rows = moment
     seen = Position(rows, len(deal.mines))
-    grader, hit = Grader(seen, options, resolve_counting()), min(deal.mines.intersection(cells), default=None)
-    grades = sorted(map(grader.grade, cells), key=lambda each: (MARKS.index(each.grade), each.chance))
+    hit = min(deal.mines.intersection(cells), default=None)
+    grades = sorted(
+        grading.grades(seen, cells, options), key=lambda each: (MARKS.index(each.grade), each.chance)
+    )
     if not any(map(str.isdigit, set("".join(rows)))):
         return Move(action, cell, replace(grades[0], grade="first"), 0.0, hit, (), seen)
     around = block(cell, deal.height, deal.width) if action == "chord" else ()

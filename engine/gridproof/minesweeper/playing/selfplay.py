@@ -1,7 +1,7 @@
 """Many seeded games, here or on workers."""
 
 import pickle
-import threading
+import weakref
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from math import sqrt
@@ -9,6 +9,7 @@ from random import Random
 from time import thread_time
 from typing import NamedTuple
 
+from gridproof.core.counting.cache import Pool
 from gridproof.core.proving.options import resolve
 from gridproof.minesweeper.playing.deals import Deal, Size, dealt
 from gridproof.minesweeper.playing.openings import opening
@@ -23,7 +24,7 @@ from gridproof.support.errors import OptionError, check_choice
 from gridproof.support.workers.runner import Work, Workers
 
 _Z = 1.959964  # for 95%
-_local = threading.local()  # a scout for each thread, as making one costs more than a game
+_SCOUTS = Pool[Scout]()  # making one costs more than a game
 
 
 class Played(NamedTuple):
@@ -145,10 +146,11 @@ def play(
 
 
 def table_for(deal: Deal, time_limit: float | None = None) -> Table:
-    sheet = deal.size.blank()._sheet()
-    if getattr(_local, "cells", None) != len(sheet.marks):
-        _local.cells, _local.scout = len(sheet.marks), Scout(sheet)
-    return Table(sheet, _local.scout, deal._number, time_limit)
+    sheet = deal.size.blank()._marking()
+    scout = _SCOUTS.take(lambda kept: kept.circuits.cells == len(sheet.marks), lambda: Scout(sheet))
+    table = Table(sheet, scout, deal._number, time_limit)
+    weakref.finalize(table, _SCOUTS.give_back, scout).atexit = False
+    return table
 
 
 def _lost(number: int, reason: str) -> Played:

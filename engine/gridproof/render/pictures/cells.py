@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from gridproof.minesweeper.odds import Odds
+from gridproof.core.jobs.odds import Odds
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.playing.deals import MINE, Deal
 from gridproof.minesweeper.playing.game import Game
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sight import Sight
-from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.regions.report import Capture
 from gridproof.render.pictures.looks import LOOKS, Look, heat
 from gridproof.support.rectangles import Cell

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping
 from itertools import compress
 
 from gridproof.core.explaining.steps import facts_of
+from gridproof.core.jobs.explanation import Explanation
+from gridproof.core.jobs.odds import Odds
 from gridproof.core.jobs.witnesses import Witnesses
+from gridproof.core.proving.verdicts import Verdicts
+from gridproof.core.system import System
 from gridproof.minesweeper.analysis import Analysis
-from gridproof.minesweeper.explanation import Explanation
 from gridproof.minesweeper.finder import MinesFinder
-from gridproof.minesweeper.odds import Odds
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.game import Game
-from gridproof.minesweeper.position import Position
+from gridproof.minesweeper.position import Position, check_position
 from gridproof.minesweeper.sight import EDGES, Sight
-from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.regions.report import Capture
 from gridproof.render import summaries
 from gridproof.render.pictures import cells
@@ -51,8 +52,8 @@ def picture(
     match subject:
         case Picture():
             return subject
-        case Position():
-            scene.position(subject, conflict)
+        case Position() | System():
+            scene.position(check_position(subject), conflict)
         case MinesFinder():
             scene.position(subject.shown, None)
         case Verdicts():
@@ -96,13 +97,13 @@ class _Scene:
         self._sum_up(summaries.conflict_summary(conflict))
 
     def verdicts(self, verdicts: Verdicts, odds: Odds | None) -> None:
-        self._heading_of(verdicts.position)
+        self._heading_of(check_position(verdicts.position))
         self._board(cells.proved(verdicts, odds), verdicts.safe or verdicts.mined)
         self._sum_up(summaries.summary(verdicts, odds))
 
     def explanation(self, explanation: Explanation) -> None:
         verdicts, cell = explanation.verdicts, explanation.cell
-        self._heading_of(verdicts.position)
+        self._heading_of(check_position(verdicts.position))
         if cell and explanation.witnesses:
             self._witnesses(verdicts.position, cell, explanation.witnesses)
         elif cell:

@@ -1,7 +1,7 @@
 """The view of `explain`."""
 
+from gridproof.core.jobs.explanation import Explanation
 from gridproof.core.jobs.witnesses import Witnesses
-from gridproof.minesweeper.explanation import Explanation
 from gridproof.minesweeper.position import Position
 from gridproof.render.terminal import verdicts as proved
 from gridproof.render.terminal.samples import LEGEND, layout_glyph

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from gridproof.minesweeper.caveats import caveats
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.sampling import Samples
+from gridproof.render.records import Samples
 from gridproof.render.terminal.screen import Glyph, Screen
 from gridproof.support.rectangles import Cell
 
@@ -20,7 +19,7 @@ def show(screen: Screen, name: str, samples: Samples, seconds: float) -> None:
         screen.heading(name, *size, f"layout {number:,} of {len(samples.layouts):,}")
         screen.board(size, partial(layout_glyph, position, layout), 2, (0, 0))
     screen.legend(LEGEND)
-    for caveat in caveats(position, samples.flags):
+    for caveat in samples.caveats:
         screen.prose(caveat)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import accumulate
 
 from gridproof.core.explaining.steps import Step, facts_of
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.render.terminal.screen import Glyph, Screen
 from gridproof.render.window import Window
 from gridproof.support.english import counted

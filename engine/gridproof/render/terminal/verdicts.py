@@ -1,7 +1,7 @@
 """The view of `prove`."""
 
+from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.position import Position
-from gridproof.minesweeper.verdicts import Verdicts
 from gridproof.render import summaries
 from gridproof.render.terminal.screen import Glyph, Screen, duration, listed
 
