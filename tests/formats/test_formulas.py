@@ -145,8 +145,8 @@ def test_a_mapping_and_a_misplaced_negation_are_refused():
 
 def test_explanations_speak_of_the_input():
     assert [step.text for step in gridproof.explain(gridproof.parse(CNF)).steps] == [
-        "Clause 2 (x2) needs 1 true literal, and has only 1 left that can be true. So x2 is true.",
-        "Clause 1 (x1 or not x2) needs 1 true literal, and has only 1 left that can be true. So x1 is true.",
+        "Clause 2 (x2) has only one literal left that can be true. So x2 is true.",
+        "Clause 1 (x1 or not x2) has only one literal left that can be true. So x1 is true.",
     ]
     system = System("ab", [exactly(1, ["a", Not("b")]), exactly(1, "a")])
     assert gridproof.explain(system, "b").steps[-1].text == (

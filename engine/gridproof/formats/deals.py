@@ -74,17 +74,13 @@ def deal_in(data: bytes, name: str) -> Deal:
     if marker := _MARKER.match(text):
         start = marker[2] and (int(marker[2]), int(marker[3]))
         return _own(int(marker[1]), text[marker.end() :].split(), start)
-    try:
+    record = None
+    with suppress(BoardError):
         record = decoded(text)
-        if record["format"] == DEAL_FORMAT:
-            return _own(
-                record["version"],
-                list(map(str, record["layout"])),
-                record["start"] and tuple(record["start"]),
-            )
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        if isinstance(error, BoardError):
-            raise
+    with suppress(TypeError, KeyError):
+        if record and record["format"] == DEAL_FORMAT:
+            start = record["start"] and tuple(record["start"])
+            return _own(record["version"], list(map(str, record["layout"])), start)
     return _shown(programs.real_section(text) or text)
 
 

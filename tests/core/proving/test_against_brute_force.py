@@ -11,7 +11,7 @@ import systems
 from gridproof import Inconsistent, Position, prove
 from gridproof.core.proving import clues, prover, total
 from gridproof.core.proving.solvers import NATIVE_SOLVERS, SOLVERS
-from gridproof.minesweeper import verdicts as board_verdicts
+from gridproof.minesweeper import position as board_position
 from gridproof_encodings import ENCODINGS
 
 WAYS = [
@@ -107,7 +107,7 @@ def test_cells_that_the_counter_shows_undecided_are_so(case):
     with (
         patch.object(total, "_HARD_CELLS", 0),
         patch.object(prover, "prove_by_forecast", return_value=None),
-        patch.object(board_verdicts, "_by_forecast", return_value=None),
+        patch.object(board_position, "if_quick", return_value=None),
     ):
         assert proved(*case) == brute_force.verdicts(*case)
 

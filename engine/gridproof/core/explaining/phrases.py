@@ -107,6 +107,8 @@ class Words:
         needs = f"{the} needs {counted(clue.low, 'more ' * bool(clue.found) + f'true {term}')}"
         if clue.low > room:
             return f"{needs}, but has {f'only {room:,}' if room else 'none'} left"
+        if room == 1 and not clue.found:
+            return f"{the} has only one {term} left that can be true"
         return f"{needs}, and has only {room:,} left that can be true"
 
     def _asks(self, clue: Clue, verb: str, mines: int) -> str:

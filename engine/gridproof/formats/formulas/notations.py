@@ -19,7 +19,7 @@ _DECLARED = re.compile(r"#(variable|constraint)=\s*(\d{1,18})")
 _TERM = re.compile(r"\s*+(?:([-+]?+)\s*+(\d*+)\s*+\*?+\s*+(~?+)x(\d++)(?!\S*[a-zA-Z_]))")
 _STATEMENT = re.compile(r"([^<>=]*+)(>=|<=|=)\s*+([-+]?)\s*+(\d++)\s*+")
 _PRODUCT = re.compile(r"x\d+\s*\*?\s*~?x\d")
-_UNITS = re.compile(r"(?:\s*+[-+]?+1\s++~?+x\d++(?=\s))*+\s*+")
+_USUAL = re.compile(r"((?:[-+]1 ~?+x\d++ )++)(>?=) ([-+]?\d++) ?;")
 
 
 def notation_of(text: str, name: str) -> str | None:
@@ -76,12 +76,12 @@ def _clauses(lines: _Lines, _: list[str]) -> Sums:
             continue
         if words[0] == "k" and not literals and bound is None:
             bound, words = int("".join(words[1:2])), words[2:]
-        numbers, start = list(map(int, words)), 0
-        for _end in range(numbers.count(0)):
-            end = numbers.index(0, start)
-            sums.add(literals + numbers[start:end], 1 if bound is None else bound, None)
-            literals, bound, start = [], None, end + 1
-        literals += numbers[start:]
+        for number in map(int, words):
+            if number:
+                literals.append(number)
+            else:
+                sums.add(literals, 1 if bound is None else bound, None)
+                literals, bound = [], None
     if sums is None:
         raise BoardError("there is no header 'p cnf VARIABLES CLAUSES'")
     return _whole(sums, promised, bool(literals) or bound is not None, "0")
@@ -94,6 +94,12 @@ def _opb(lines: _Lines, notes: list[str]) -> Sums:
         if line[0] == "*":
             if not sums.count and (declared := dict(_DECLARED.findall(line))).get("variable"):
                 sums, promised = Sums(int(declared["variable"])), declared.get("constraint")
+            continue
+        if not pending and (usual := _USUAL.fullmatch(line)):  # A negative term is 1 less than its negation.
+            left, relation, right = usual.groups()
+            terms = left.replace("+1 x", "").replace("-1 x", "-").replace("+1 ~x", "-").replace("-1 ~x", "")
+            bound = int(right) + left.count("-")
+            sums.add(list(map(int, terms.split())), bound, bound if relation == "=" else None)
             continue
         *ends, rest = line.split(";")
         for end in ends:
@@ -118,23 +124,15 @@ def _linear(statement: str, sums: Sums) -> None:
     if not (parts := _STATEMENT.fullmatch(statement)):
         raise BoardError(f"expected a constraint such as '+1 x1 +1 ~x2 >= 1 ;', and found {statement[:60]!r}")
     left, relation, bound = parts[1], parts[2], int(parts[3] + parts[4])
-    if _UNITS.fullmatch(left):  # as nearly always. A negative term is 1 less than its negated literal.
-        words = left.replace("~x", "-").replace("x", "").split()
-        signs, weights = list(map(int, words[::2])), []
-        literals, bound = (
-            [sign * int(word) for sign, word in zip(signs, words[1::2], strict=True)],
-            bound + signs.count(-1),
-        )
-    elif _PRODUCT.search(left):
+    if _PRODUCT.search(left):
         raise BoardError("this constraint multiplies variables, and gridproof takes no non-linear term")
-    elif stray := _TERM.sub("", left).strip():
+    if stray := _TERM.sub("", left).strip():
         raise BoardError(
             f"expected terms such as '+1 x1', with variables named x1, x2 and so on; found {stray[:60]!r}"
         )
-    else:
-        terms = _TERM.findall(left)
-        literals = [-int(variable) if negated else int(variable) for _, _, negated, variable in terms]
-        weights = [int(sign + (weight or "1")) for sign, weight, _, _ in terms]
+    terms = _TERM.findall(left)
+    literals = [-int(variable) if negated else int(variable) for _, _, negated, variable in terms]
+    weights = [int(sign + (weight or "1")) for sign, weight, _, _ in terms]
     sums.add(literals, None if relation == "<=" else bound, None if relation == ">=" else bound, weights)
 
 

@@ -42,11 +42,10 @@ class Sums:
         if weights or len(variables) < size:
             literals, low, high = _unweighted(literals, weights or [1] * size, low, high)
             size = len(literals)
-        low, high = (
-            0 if low is None else max(0, min(low, size + 1)),
-            size if high is None else max(-1, min(high, size)),
-        )
-        self._numbers.fromlist([self.count, low, high, size, *[each - (each > 0) for each in literals]])
+        low = 0 if low is None or low < 0 else low if low <= size else size + 1
+        high = size if high is None or high > size else high if high >= 0 else -1
+        self._numbers.fromlist([self.count, low, high, size])
+        self._numbers.fromlist([each - 1 if each > 0 else each for each in literals])
         self.count += 1
         if not self.count % 4096 or size > WIDE:
             limits.check_members(len(self._numbers) - 4 * self.count)

@@ -62,7 +62,9 @@ class Screen:
         self._console.print("\n".join(wrapped(text, self.width)), soft_wrap=True)
 
     def heading(self, name: str, height: int, width: int, *more: str) -> None:
-        facts = dimensions(height, width, *more)
+        self.title(name, dimensions(height, width, *more))
+
+    def title(self, name: str, facts: str) -> None:
         self._console.print(Text.assemble((name, "bold"), f": {facts}"), soft_wrap=True)
 
     def legend(self, entries: Iterable[tuple[Glyph, str]]) -> None:

@@ -71,7 +71,8 @@ def show(screen: Screen, name: str, outcome: Outcome[System, Any], kind: str, re
     result: Any = outcome.result
     assert system
     view, sizes = _View(screen, system), system._sizes()
-    screen.say(f"{name}: {view.marking.worded(sizes)}\n", "bold")
+    screen.title(name, view.marking.worded(sizes))
+    screen.say()
     if conflict := outcome.conflict:
         view.say(summaries.NO_LAYOUT)
         view.tell(conflict.text)
