@@ -34,7 +34,8 @@ def test_example(example, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("other_boards", "knight's moves: "), ("mines_finder", "17 safe")]
+    ("name", "words"),
+    [("other_boards", "knight's moves: "), ("mines_finder", "17 safe"), ("binairo", "solution is unique")],
 )
 def test_script(name, words, capsys):
     runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
