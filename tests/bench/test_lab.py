@@ -127,7 +127,7 @@ def test_a_study_runs_again_from_its_saved_design_and_own_boards_keep_their_fami
     monkeypatch.chdir("out")
     assert bench("encodings study.toml --output . --resume --run-commands").exit_code == 0
     assert Path("study.toml").read_text() == saved
-    assert bench("encodings study.toml --output out").exit_code == 0
+    assert bench("encodings study.toml --output out --run-commands").exit_code == 0
     for key in "digest", "answer", "conflicts":
         assert [each[key] for each in records()] == [each[key] for each in first]
 

@@ -27,7 +27,7 @@ def test_an_undecided_cell(gridproof_command):
 
 
 def test_a_wrong_cell(gridproof_command):
-    assert gridproof_command("explain a.mine --cell 3", a_mine=CORNER).status == 2
+    assert "a row and a column" in gridproof_command("explain a.mine --cell 3", a_mine=CORNER).err
     run = gridproof_command("explain a.mine --cell 3,0")
     assert (run.status, "outside the board" in run.err) == (1, True)
 

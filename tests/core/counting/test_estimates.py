@@ -102,7 +102,7 @@ def test_wherever_time_runs_out_there_is_an_honest_estimate(monkeypatch):
             break
         assert_honest(analysis, exact)
         kinds.add(analysis.verdicts.status)
-        allowed += 1 + allowed // 4
+        allowed += 1 + allowed // 16
     assert kinds == {"partial", "ok"}
 
 

@@ -46,7 +46,7 @@ def test_the_parts_of_an_analysis_share_one_limit_that_waits_for_them(monkeypatc
     monkeypatch.setattr(deadlines, "monotonic", lambda: clock[0])
     position = Position(["1HHH", "HHHH", "HH1H"], 3)
     idle, spent = (gridproof.analyze(position, time_limit=5) for _ in range(2))
-    with spent._time.running():
+    with spent._inquiry.deadline:
         clock[0] += 6
     assert "no time" not in idle.advice.text
     assert "no time" in spent.advice.text
