@@ -28,6 +28,15 @@ def test_edits_to_the_boards_of_a_batch_outlive_a_reload(visit):
         assert tab.position().rows == (row,)
 
 
+def test_an_edit_outlives_a_reload_that_began_before_the_address_changed(visit):
+    tab = visit(link_of(Position(["1HH"])))
+    before = tab.page.url
+    tab.keys("End", "m").page.wait_for_url(lambda url: url != before)
+    tab.page.evaluate("(url) => history.replaceState(null, '', url)", before)
+    tab.page.reload()
+    assert tab.settled().position().rows == ("1HM",)
+
+
 def test_a_game_that_is_too_large_for_the_tabs_storage_outlives_a_reload(visit):
     tab = visit("#play")
     tab.page.evaluate(

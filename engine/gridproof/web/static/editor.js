@@ -108,7 +108,7 @@ export class Editor extends EventTarget {
    * reload comes back first, since it may be newer than its address, and so that Undo leads to it.
    */
   async start(fragment) {
-    const stored = !this.state && this.sharing.restore();
+    const stored = !this.state && this.sharing.restore(fragment);
     if (stored) {
       this.history.push(stored);
       this.#edited();
@@ -125,6 +125,7 @@ export class Editor extends EventTarget {
       this.refresh();
     }
     if (refusal) this.warn(refusal);
+    else if (other) this.sharing.fragment = fragment;
     if (other) this.#unopened = refusal instanceof Unreachable ? fragment : null;
   }
 

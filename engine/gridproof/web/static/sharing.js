@@ -15,6 +15,8 @@ export class Sharing {
   #editor;
   #linking = new Latest();
   #timer = 0;
+  /** The fragment before the present one. */
+  #before;
   /** The latest states by their fragments. A link holds only the board, and not its source. */
   states = new Map();
 
@@ -26,19 +28,25 @@ export class Sharing {
     onClick(parts.share, () => this.#copy().catch(warn));
   }
 
-  /** The state that this tab had before a reload, if it had one. */
-  restore() {
+  /**
+   * The state that this tab had before a reload, if it had one. The address may have changed once more after
+   * the reload began, so the `fragment` that was loaded may be the one before this state's.
+   */
+  restore(fragment) {
     const stored = kept.get(this.#editor.kind);
     if (!stored) return null;
-    this.fragment = stored.fragment;
+    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    this.fragment = reloaded && fragment === stored.before ? fragment : stored.fragment;
     return stored.state;
   }
 
   /** The state is kept at once. Its address takes the server, and follows. */
   update() {
     const editor = this.#editor;
-    const keep = () => kept.set(editor.kind, { state: editor.state, fragment: this.fragment });
+    const keep = () =>
+      kept.set(editor.kind, { state: editor.state, fragment: this.fragment, before: this.#before });
     const linked = (fragment) => {
+      if (fragment !== this.fragment) this.#before = this.fragment;
       this.fragment = fragment;
       this.states.delete(fragment);
       this.states.set(fragment, editor.state);
