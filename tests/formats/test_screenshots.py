@@ -68,6 +68,14 @@ def test_no_mishap_leads_to_a_false_verdict(mishap):
     assert found["used"] > (0.3 if mishap == "crop" else 0.6) * found["clues"]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "mishap"), [("206 67", "labels"), ("208 91", "clean")])
+def test_a_margin_like_empty_cells_and_a_5_like_a_6(seed, mishap):
+    taken = drawn(Random(seed), mishap)
+    found = judged(entry_of(taken.image, "JPEG", quality=80).board, taken)
+    assert (found["refused"], found["misread"], found["unsound"]) == (0, 0, 0)
+
+
 def test_the_judge_of_those_tells_each_outcome():
     taken = Shot(None, gridproof.Position(["1H", "HH", "1H"], 2), (0, 0, 20, 30))
 

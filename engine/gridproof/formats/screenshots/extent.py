@@ -39,7 +39,7 @@ def size(area: Area) -> tuple[int, int]:
 
 def board_around(survey: Survey, area: Area) -> Area:
     while min(size(area)) >= LEAST_SIDE:
-        shares = [(_belonging(survey, strip, rest).mean(), rest) for strip, rest in _inner_strips(area)]
+        shares = [(_belonging(survey, strip, rest).mean(), rest) for strip, rest in inner_strips(area)]
         share, rest = min(shares)
         if share > 0.6:
             break
@@ -53,7 +53,7 @@ def board_around(survey: Survey, area: Area) -> Area:
     framed = survey.framed[area.slices]
     area = area._replace(bottom=area.top + _before_gap(framed), right=area.left + _before_gap(framed.T))
     for side in range(4):
-        strip, rest = list(_inner_strips(area))[side]
+        strip, rest = list(inner_strips(area))[side]
         if min(size(rest)) >= LEAST_SIDE and _is_labels(survey, strip, rest):
             area = rest
     return area
@@ -82,7 +82,7 @@ def _is_labels(survey: Survey, strip: Area, rest: Area) -> bool:
     return bool(run >= min(max(4, len(sights) - 1), 6) or new.sum() >= max(5, 0.7 * len(sights)))
 
 
-def _inner_strips(area: Area) -> Iterator[tuple[Area, Area]]:
+def inner_strips(area: Area) -> Iterator[tuple[Area, Area]]:
     """Each row or column at the border, with the area that is left without it."""
     top, bottom, left, right = area
     yield area._replace(bottom=top + 1), area._replace(top=top + 1)

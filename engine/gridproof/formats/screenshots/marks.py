@@ -22,7 +22,7 @@ from gridproof.support.errors import Inconsistent
 from gridproof.support.rectangles import Cell
 
 _MARKS = np.array(list("012345678FHHHH"))
-_PLAIN, _SURE, _VAGUE, _POSSIBLE = 0.9, 0.85, 0.55, 0.03  # chances
+_CERTAIN, _PLAIN, _SURE, _VAGUE, _POSSIBLE = 0.999, 0.9, 0.85, 0.55, 0.03  # chances
 _TWINS = 9  # in levels of 255
 _ORNAMENT_SHAPE, _TWIN_SHAPE = 0.96, 0.88  # cosines
 _CROWD = 5  # of the nine cells in a block
@@ -44,7 +44,8 @@ def marks(cells: Cells, open_edges: tuple[Edge, ...]) -> Sight:
     edges = tuple(edge for edge, side in zip(EDGES, sides, strict=True) if edge in open_edges or side.any())
     if edges != open_edges:
         return marks(cells, edges)
-    return Sight(tuple(map("".join, characters)), tuple(map(tuple, np.argwhere(doubtful).tolist())), edges)
+    unsure = tuple((row, column) for row, column in np.argwhere(doubtful).tolist())
+    return Sight(tuple(map("".join, characters)), unsure, edges)
 
 
 def _read(cells: Cells, cut: Array) -> tuple[Array, Array, Array]:
@@ -96,6 +97,8 @@ def _sights(cells: Cells, cut: Array) -> tuple[Array, Array]:
     """What each cell shows, and whether that is unsure."""
     sights, plain = cells.chances.argmax(axis=2), cells.chances.max(axis=2) >= _PLAIN
     plain &= np.sort(cells.chances[..., :FLAG])[..., -2] < _POSSIBLE
+    # A 5 is far commoner than the 6 or 8 that it resembles, so on a board with no 5 those need more.
+    unlikely = np.isin(sights, (6, 8)) & (5 not in sights) & (cells.chances.max(axis=2) < _CERTAIN)
 
     def twins(cell: Cell) -> Array:
         result: Array = cells.like(cell, _TWINS) & (cells.shapes @ cells.shapes[cell] > _TWIN_SHAPE)
@@ -112,14 +115,14 @@ def _sights(cells: Cells, cut: Array) -> tuple[Array, Array]:
     vague[vague] = to_blank < np.minimum(_TWINS, to_mark / 1.5)
     sights[vague], plain[vague] = BLANK, True
     if plain.all():
-        return sights, ~plain
+        return sights, unlikely & (sights != BLANK)
     empty, unsure = empty_cells(sights, cells, cut)
     known = np.where(plain & ~unsure, np.where(empty, "0", _MARKS[sights]), "H")
     for kind, like in kinds(~plain, twins)[:_MOST_KINDS]:
         sight, sure = _named(kind, cells.chances[like].mean(axis=0), known, cut)
         sights[kind], plain[kind], known[kind] = sight, sure, _MARKS[sight] if sure else "H"
         plain[like & (sights != sight) & (sights != BLANK)] = False
-    return sights, ~plain
+    return sights, ~plain | (unlikely & (sights != BLANK))
 
 
 def _adorned(sights: Array, plain: Array, cells: Cells, twins: Callable[[Cell], Array]) -> Array:

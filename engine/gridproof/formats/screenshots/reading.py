@@ -15,11 +15,12 @@ from gridproof.formats.screenshots.lattice import Edges
 from gridproof.formats.screenshots.marks import marks
 from gridproof.formats.screenshots.network import BLANK, FLAG, FOREIGN
 from gridproof.formats.screenshots.survey import Area, Survey
-from gridproof.minesweeper.sight import Sight
+from gridproof.minesweeper.sight import Edge, Sight
 from gridproof.support.errors import BoardError
 
 _LEAST_PIXELS = 27
 _REFITS = 3
+_SIDES: tuple[Edge, ...] = "top", "bottom", "left", "right"  # in the order of `extent.inner_strips`
 _AMPLE = 60  # a score that takes dozens of sure marks, whatever else is drawn on the board
 _CLOSE_UP = 200  # cells. Among so few, a line may look different at each of them, and so not seem straight.
 _LEAST_SURE = 0.4  # of the numbers
@@ -54,13 +55,18 @@ def read(content: bytes) -> Table:
     return Table(sight.seen, fixed=True, sight=sight)
 
 
-def _sight(image: Image.Image, grid: _Grid) -> Sight:
+def _sight(image: Image.Image, grid: _Grid, trimmed: tuple[Edge, ...] = ()) -> Sight:
+    """A side that is all in doubt, and could be a margin, is trimmed off. Its edge stays open."""
     survey, area = grid.survey, grid.area
     cells = survey.cells(area)
     found = "found a grid of {} rows and {} columns".format(*extent.size(area))
     if not (cells.chances.argmax(axis=2) < FLAG).any():
         raise BoardError(f"{found}, but no number in it; if it is a new game, open a cell first")
-    sight = marks(cells, survey.open_edges(area))
+    sight = marks(cells, survey.open_edges(area) + trimmed)
+    for edge, (_, rest) in zip(_SIDES, extent.inner_strips(area), strict=True):
+        unsure = replace(sight, open_edges=(edge,)).on_open_edges() <= set(sight.doubtful)
+        if unsure and min(extent.size(rest)) >= extent.LEAST_SIDE and edge not in survey.open_edges(rest):
+            return _sight(image, grid._replace(area=rest), (*trimmed, edge))
     numbers = {(y, x) for y, row in enumerate(sight.seen) for x, mark in enumerate(row) if mark in "12345678"}
     numbers = numbers - sight.on_open_edges() or numbers
     if len(numbers.difference(sight.doubtful)) <= _LEAST_SURE * len(numbers):
