@@ -72,6 +72,7 @@ def test_every_move_of_a_reckless_game_has_its_reasons_and_no_marks_overlap(visi
     tab, slightest = visit("#review", size=(320, 640)), needless[0][1]
     tab.send("drop", files=[("game.json", content)])
     tab.says(f"of {len(moves)}", "place")
+    tab.says(f"{len(needless)} needless guesses")
     tab["time"].fill(str(slightest + 1))
     tab.says(moves[slightest].graded.reasons.steps[-1].text, "move")
     marks, reached = tab["marks"].locator("button").all(), set()

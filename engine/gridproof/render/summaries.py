@@ -18,6 +18,14 @@ if TYPE_CHECKING:  # they import NumPy
     from gridproof.minesweeper.playing.reviews import Review
 
 _SECONDS_FOR_TOTAL = 5
+_GRADES = {
+    "first": "first click",
+    "safe": "safe move",
+    "guess": "guess",
+    "unresolved": "unresolved move",
+    "needless": "needless guess",
+    "mine": "proved mine",
+}
 NO_LAYOUT = "No layout of mines fits."
 NOT_MINIMAL = "Fewer clues may do: the search for them was cut short."
 MAY_NOT_FIT = "No layout was found before the work stopped, so the verdicts hold only if one fits."
@@ -86,9 +94,9 @@ def loss_of_total(position: Position) -> str | None:
 def grades(counts: Mapping[Any, int]) -> str:
     """
     >>> grades({"mine": 1, "safe": 1200})
-    '1,200 safe, 1 mine'
+    '1,200 safe moves, 1 proved mine'
     """
-    return ", ".join(f"{number:,} {grade}" for grade, number in Counter(counts).most_common())
+    return ", ".join(counted(number, _GRADES[grade]) for grade, number in Counter(counts).most_common())
 
 
 def review_summary(review: "Review") -> list[str]:

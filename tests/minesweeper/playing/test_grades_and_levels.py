@@ -74,8 +74,8 @@ def test_a_batch_of_moves(gridproof_command):
     assert [record["status"] for record in run.records[3:]] == ["error"] * 3
     assert run.records[1]["steps"][-1]["uses_count"]
     again = gridproof_command("grade a.jsonl --reasons --output out --resume")
-    assert "Grades: 2 safe, 1 needless" in run.err
-    assert "Grades: 2 safe, 1 needless" in again.err
+    assert "Grades: 2 safe moves, 1 needless guess" in run.err
+    assert "Grades: 2 safe moves, 1 needless guess" in again.err
     changed = gridproof_command("grade a.jsonl --reasons --output out --resume --move 1,1")
     assert "another input" in changed.err
     assert "What was provable instead" in gridproof_command("grade a.jsonl --move 0,1 --reasons").out

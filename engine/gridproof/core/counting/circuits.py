@@ -69,6 +69,9 @@ class Circuits:
         counter.start()
         self.free = self.frontier.unknown - self.boxes.touched
         self.left = (marking.mines or 0) - self.frontier.mines
+        firsts = memoryview(self.boxes.first_box)[: counter.components + 1]
+        if self.boxes.boxes > effort.boxes and max(map(sub, firsts[1:], firsts)) > effort.boxes:
+            return False
         known = self._known
         for component in range(counter.components):
             if known is not None and (shape := self.boxes.shape(component)) in known:

@@ -14,7 +14,7 @@ from gridproof.core.totals import Tally
 from gridproof.support.deadlines import Check
 
 _MEGABYTES_PER_CELL = 0.002
-MODEST, THOROUGH = Effort(5000, 300_000), Effort(5000, 3_000_000)
+THOROUGH = Effort(5000, 3_000_000)
 _MEGABYTES = 200  # for any effort but the quick one
 
 
@@ -39,23 +39,6 @@ def tally_of(marking: Marking, check: Check, effort: Effort = QUICK) -> Tally | 
             return Tally(mines >> marking.shadows // 2, cells)
     except Clash:
         return Tally(0, cells)
-
-
-def either_way(sums: list[Sum], counts: int, check: Check) -> list[int]:
-    """The variables that take both values in layouts with one of these counts; none if it is too wide.
-
-    The sums must be one component, with no cell that is the same in all its layouts.
-    """
-    with Loan(marking := _marking_of(sums), _MEGABYTES) as circuits:
-        if not (
-            circuits.count(marking, check, THOROUGH)
-            and (counts := counts & circuits.counter.possible_counts(0))
-        ):
-            return []
-        for index in range(circuits.totals.first_count[1]):
-            circuits.totals.mass[index] = counts >> circuits.totals.least[0] + index & 1
-        circuits.polynomials.share(0, circuits.roots[0], check)
-        return [variable for variable, chance in enumerate(circuits.boxes.chances(0)) if 0 < chance < 1]
 
 
 def refuted_by_count(sums: list[Sum], steps: int, check: Check) -> list[int] | None:

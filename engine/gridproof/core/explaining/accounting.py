@@ -57,7 +57,7 @@ def tell_in_short(cell: int, mined: bool, given: int, known: Knowledge, tallies:
     """
     words, supposed, clues = known.words, {cell: not mined}, known.open_clues()
     left, unknown, plural = known.left - (not mined), known.unknown - 1, f"{words.noun}s"
-    marked = f"{given:,} of them are marked, and the" if given else "The"
+    marked = f"{given:,} of them {'is' if given == 1 else 'are'} marked, and the" if given else "The"
     text = (
         f"The {words.whole} has {counted(known.mines + known.left, 'mine')} in all. {marked} {plural} alone "
         f"locate {known.mines - given:,}, which leaves {known.left:,}. "

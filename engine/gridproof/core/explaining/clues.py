@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from gridproof.core.marking import MINE
+from gridproof.core.marking import MINE, Marking
+from gridproof.core.negation import with_shadows
 from gridproof.core.rules import connected
 from gridproof.core.rules_kernel import one_rule, spare_room
 
@@ -123,3 +124,23 @@ def short_of_mines(packings: list[list[Clue]], left: int, unknown: int) -> bool:
     mines = sum(clue.low for clue in packings[0])
     safe = sum(len(clue.cells) - clue.high for clue in packings[1])
     return left - mines <= unknown - left - safe
+
+
+def marking_of(clues: Collection[Clue]) -> Marking:
+    """A system of just these clues, in which their cells have new numbers."""
+    numbers = {
+        cell: at
+        for at, cell in enumerate(dict.fromkeys(cell for clue in clues for cell in sorted(clue.cells)))
+    }
+    sums = (
+        (
+            [~numbers[cell] if cell in clue.negated else numbers[cell] for cell in clue.cells],
+            clue.low,
+            clue.high,
+        )
+        for clue in clues
+    )
+    constraints, behind = with_shadows(len(numbers), enumerate(sums), weighed=True)
+    marking = Marking(bytearray(b"H" * (len(numbers) + len(behind))), constraints, None)
+    marking.shadows = len(behind)
+    return marking

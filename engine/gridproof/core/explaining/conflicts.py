@@ -7,7 +7,7 @@ from gridproof.core.count_sets import runs
 from gridproof.core.counting.feasible import THOROUGH, tally_of
 from gridproof.core.explaining.accounting import tell_conflict
 from gridproof.core.explaining.clues import Clue, cells_of
-from gridproof.core.explaining.cores import minimal_core
+from gridproof.core.explaining.cores import WORK, Core, minimal_core
 from gridproof.core.explaining.knowledge import Knowledge
 from gridproof.core.explaining.phrases import Words
 from gridproof.core.explaining.refuting import refutation
@@ -56,13 +56,13 @@ def _search(known: Knowledge, deadline: Deadline) -> Conflict:
     try:
         proved = proved_in_full(known.without_total(), deadline)
     except Clash as clash:
-        clues = _smallest_near(known.without_total().own_clash(clash), known, deadline)
+        clues, minimal = _smallest_near(known.without_total().own_clash(clash), known, deadline)
         failure = refutation(clues, {}, known.words, deadline)
         opening = sentence(
             f"{known.words.clues(clues, 6)} cannot {'both' if len(clues) == 2 else 'all'} be met"
         )
         text = failure if len(clues) == 1 else f"{opening} {failure}"
-        return Conflict(tuple(clue.at for clue in clues), False, True, text)
+        return Conflict(tuple(clue.at for clue in clues), False, minimal, text)
     whole, tallies = tally_of(proved, deadline.check, THOROUGH), Tallies(deadline)
     labels, minimal = tallies.shrink(known.open_clues(), {}, known.left, known.unknown)
     text = tell_conflict([known.clue(at) for at in labels], known, tallies)
@@ -72,16 +72,18 @@ def _search(known: Knowledge, deadline: Deadline) -> Conflict:
     return Conflict(tuple(labels), True, minimal, f"{text} {sentence(fitting(ranges))}", ranges)
 
 
-def _smallest_near(clash: Clash, known: Knowledge, deadline: Deadline) -> list[Clue]:
+def _smallest_near(clash: Clash, known: Knowledge, deadline: Deadline) -> tuple[list[Clue], bool]:
+    """And whether they are minimal."""
     first = next(filter(None, _cores(clash, known, deadline)), None)
     if first is None:
         raise Unfinished("no conflict was found where the prover met one")
-    others = (minimal_core(known.near_clue(clue.at), {}, deadline) for clue in first[:_MOST_STARTS])
-    smallest = first if len(first) <= 2 else min([first, *filter(None, others)], key=len)
-    return sorted(smallest)
+    starts = first.clues[: min(_MOST_STARTS, WORK // max(first.work, 1))] if len(first.clues) > 2 else []
+    others = (minimal_core(known.near_clue(clue.at), {}, deadline) for clue in starts)
+    smallest = min([first, *filter(None, others)], key=lambda core: (not core.minimal, len(core.clues)))
+    return sorted(smallest.clues), smallest.minimal
 
 
-def _cores(clash: Clash, known: Knowledge, deadline: Deadline) -> Iterator[list[Clue] | None]:
+def _cores(clash: Clash, known: Knowledge, deadline: Deadline) -> Iterator[Core | None]:
     if not clash.cells:
         yield minimal_core(known.near_clue(clash.label), {}, deadline)
     cleared: set[int] = set()

@@ -15,6 +15,7 @@ from gridproof.core.explaining.tallies import Tallies
 from gridproof.support.deadlines import Deadline, Unfinished
 
 _FEWEST = 3  # clues in a reason, once the rules are spent
+_WORK_A_STEP = 100_000  # after this, the smallest reason so far is taken
 _MOST_TO_SHRINK = 1000  # open clues. With more, each step with the total would cite hundreds.
 
 
@@ -49,6 +50,8 @@ class _Search:
         # What the clues show without the total; None when that has to be proved afresh.
         self._provable: Facts | None = None if uses_count else dict(self.pending)
         self._reasons: dict[int, tuple[int, ...]] = {}
+        self._spare: set[int] = set()  # the cells whose reasons may cite more than they need
+        self._work = 0
         self._cited_for: defaultdict[int, list[int]] = defaultdict(list)
 
     def accept(self, deduction: Deduction) -> None:
@@ -95,13 +98,15 @@ class _Search:
         if self._focus is not None and self._focus in self._provable:
             near = cells_of([self._known.clue(at) for at in self._reason(self._focus)])
             cells = [self._focus, *sorted(near & self._provable.keys())]
-        best = None
+        best, self._work = None, 0
         for cell in cells:
             if best is None or len(self._reason(cell)) < len(self._reason(best)):
                 best = cell
-                if len(self._reason(best)) == _FEWEST:
-                    break
-        return None if best is None else Deduction(self._reason(best), {best: self._provable[best]})
+            if len(self._reason(best)) <= _FEWEST or self._work > _WORK_A_STEP:
+                break
+        if best is None:
+            return None
+        return Deduction(self._reason(best), {best: self._provable[best]}, False, best not in self._spare)
 
     def from_total(self) -> Deduction:
         known, clues = self._known, self._known.open_clues()
@@ -122,7 +127,11 @@ class _Search:
             core = minimal_core(self._known.near_cell(cell), {cell: not self.pending[cell]}, self._deadline)
             if core is None:
                 raise Unfinished(f"no reason was found for the verdict on {self._known.words.cell(cell)}")
-            self._reasons[cell] = tuple(sorted(clue.at for clue in core))
-            for clue in core:
+            self._reasons[cell], self._work = (
+                tuple(sorted(clue.at for clue in core.clues)),
+                self._work + core.work,
+            )
+            (self._spare.discard if core.minimal else self._spare.add)(cell)
+            for clue in core.clues:
                 self._cited_for[clue.at].append(cell)
         return self._reasons[cell]

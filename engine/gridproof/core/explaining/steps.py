@@ -24,7 +24,7 @@ class Step:
     uses_count: bool
     """Whether it also needs the total."""
     minimal: bool
-    """Whether each clue is shown to be needed. Only a step with the total can fall short of that."""
+    """Whether each clue is shown to be needed. If not, the search for spare ones used up its effort."""
     safe: tuple[Any, ...]
     mined: tuple[Any, ...]
     text: str

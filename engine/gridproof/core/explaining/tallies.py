@@ -11,9 +11,7 @@ from itertools import accumulate
 from gridproof.core.count_sets import span
 from gridproof.core.counting.circuits import QUICK
 from gridproof.core.counting.feasible import THOROUGH, tally_of
-from gridproof.core.explaining.clues import Clue, Facts, groups_of, packing, short_of_mines
-from gridproof.core.marking import Marking
-from gridproof.core.negation import with_shadows
+from gridproof.core.explaining.clues import Clue, Facts, groups_of, marking_of, packing, short_of_mines
 from gridproof.core.totals import NOTHING, Tally
 from gridproof.support.deadlines import Deadline
 
@@ -42,7 +40,7 @@ class Tallies:
         if key not in self._known:
             self.work -= 2 * len(group)
             effort = THOROUGH if self._thorough and len(group) > _FEW else QUICK
-            self._known[key] = tally_of(_marking_of(group), self._deadline.check, effort)
+            self._known[key] = tally_of(marking_of(group), self._deadline.check, effort)
         return self._known[key]
 
     def of(self, clues: Collection[Clue]) -> Tally | None:
@@ -107,22 +105,3 @@ class Tallies:
                     own = without
             earlier += own
         return minimal
-
-
-def _marking_of(clues: Sequence[Clue]) -> Marking:
-    numbers = {
-        cell: at
-        for at, cell in enumerate(dict.fromkeys(cell for clue in clues for cell in sorted(clue.cells)))
-    }
-    sums = (
-        (
-            [~numbers[cell] if cell in clue.negated else numbers[cell] for cell in clue.cells],
-            clue.low,
-            clue.high,
-        )
-        for clue in clues
-    )
-    constraints, behind = with_shadows(len(numbers), enumerate(sums), weighed=True)
-    marking = Marking(bytearray(b"H" * (len(numbers) + len(behind))), constraints, None)
-    marking.shadows = len(behind)
-    return marking

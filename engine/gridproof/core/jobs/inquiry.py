@@ -15,10 +15,10 @@ from gridproof.core.explaining.conflicts import cause_of, find_conflict
 from gridproof.core.jobs import counter
 from gridproof.core.jobs.odds import Odds, total_or_density
 from gridproof.core.marking import Clash, Marking
-from gridproof.core.proving.forecast import prove_counted
+from gridproof.core.proving.forecast import forced, settle
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.prover import prove_marking, proved_in_full
-from gridproof.core.proving.verdicts import Verdicts
+from gridproof.core.proving.verdicts import SettledBy, Verdicts
 from gridproof.core.subject import Counted, Subject
 from gridproof.support.arguments import argument
 from gridproof.support.deadlines import Deadline, Unfinished
@@ -87,9 +87,17 @@ class Inquiry:
         return [frozenset(cells[at] for at in layout if at in cells) for layout in layouts]
 
     def _proved(self, deadline: Deadline, counted: Counted) -> Verdicts | None:
-        """None if that takes more than the ordinary."""
-        settled = prove_counted(counted.counter, counted.unknown, self.subject.mines, self.options, deadline)
-        return settled and Verdicts(self.subject, self.options, counted.rows(_AS_VERDICTS), settled)
+        """None if no layout fits."""
+        frontier = counted.counter.frontier
+        by_rules = counted.unknown - frontier.unknown
+        try:
+            alone, by_total = forced(counted.counter, self.subject.mines, deadline.check)
+        except Clash:
+            return None
+        if alone or by_total:
+            settle(frontier, alone | by_total)
+        settled_by = SettledBy(by_rules, len(alone), len(by_total))
+        return Verdicts(self.subject, self.options, counted.rows(_AS_VERDICTS), settled_by)
 
     def _proved_in_stages(self, deadline: Deadline) -> Verdicts:
         try:

@@ -1,79 +1,63 @@
-"""Let the counter say which cells are worth asking the solver about.
+"""Verdicts from a count: a cell is safe if no layout has a mine there. The kernels keep a zero exact."""
 
-On a small system, a count takes less time than starting a solver. It shows which cells go either way, and in
-most positions that is all that the rules have left. A cell that it finds to be forced gets no verdict from
-that: the solver, or the sharing out of the total, still has to prove it.
-
-Whatever goes wrong here, the answer is None, and the caller starts again without the counter.
-"""
-
-from contextlib import suppress
-from functools import partial
-
-from gridproof.core.counting.cache import QUICK_MEGABYTES, Loan, is_small
+from gridproof.core.counting.cache import Loan
 from gridproof.core.counting.circuits import Effort
 from gridproof.core.counting.circuits_kernel import Counter
 from gridproof.core.marking import Marking
-from gridproof.core.proving.options import Options
-from gridproof.core.proving.part import Part
-from gridproof.core.proving.piece import Piece
-from gridproof.core.proving.sat import SatProblem
-from gridproof.core.proving.verdicts import SettledBy
-from gridproof.core.totals import share_out
-from gridproof.support.deadlines import Deadline, Unfinished
-from gridproof_encodings import FormulaTooLarge
+from gridproof.core.rules_kernel import Frontier
+from gridproof.core.totals import share_out, total_clash
+from gridproof.support.deadlines import Check
 
-_EFFORT = Effort(120, 20_000)
+Forced = dict[int, bool]
+"""For some cells, whether each is a mine."""
 
 
-def prove_by_forecast(marking: Marking, options: Options, deadline: Deadline) -> SettledBy | None:
-    """Mark all that can be proved, if the marking is quick to count. Raises `Clash`."""
-    if deadline.passed() or not is_small(marking):
-        return None
-    with suppress(Unfinished), Loan(copy := marking.fork(), QUICK_MEGABYTES) as circuits:
-        if circuits.count(copy, deadline.check, _EFFORT) and (
-            settled := prove_counted(circuits.counter, marking.unknown(), marking.mines, options, deadline)
-        ):
-            marking.marks[:] = copy.marks
-            return settled
-    return None
+def forced_by_count(
+    marking: Marking, effort: Effort, megabytes: float, check: Check
+) -> tuple[Forced, Forced] | None:
+    """As `forced`, for a marking. None if it takes more than the effort or the memory."""
+    with Loan(copy := marking.fork(), megabytes) as circuits:
+        if not circuits.count(copy, check, effort):
+            return None
+        alone, by_total = forced(circuits.counter, marking.mines, check)
+    return {
+        at: copy.marks[at] == ord("M") for at in marking.places("H") if copy.marks[at] != ord("H")
+    } | alone, by_total
 
 
-def prove_counted(
-    counter: Counter, unknown: int, mines: int | None, options: Options, deadline: Deadline
-) -> SettledBy | None:
-    """The same on a counter's own marks, of which so many were `unknown` before the rules."""
-    frontier, boxes = counter.frontier, counter.boxes
-    if not 0 <= (mines or 0) < 1 << 30 or (forecast := counter.forecast(mines, deadline.check)) is None:
-        return None
+def forced(counter: Counter, mines: int | None, check: Check) -> tuple[Forced, Forced]:
+    """The cells that the constraints force, and those that it takes the total to force. Raises `Clash`."""
+    forecast = counter.forecast(mines, check) if 0 <= (mines or 0) < 1 << 30 else None
+    if forecast is None:
+        assert mines is not None
+        return _by_sets_of_counts(counter, mines, check)
     alone, by_total = forecast
-    before, free = frontier.unknown, frontier.unknown - boxes.touched
-    if not alone and by_total is None:
-        return SettledBy(unknown - before, 0, 0)
-    choices = allowed = [counter.possible_counts(component) for component in range(counter.components)]
-    if by_total is not None:
-        shares = share_out(choices, free, (mines or 0) - frontier.mines)
-        allowed = shares.allowed
-        if not (shares.free_mine and shares.free_safe):
-            sign = -1 if shares.free_mine else 1
-            frontier.settle(boxes.free_cells(), [sign * variable for variable in range(1, free + 1)])
-    backend = partial(SatProblem, options=options, deadline=deadline)
-    try:
-        for component, (counts, under_total) in enumerate(zip(choices, allowed, strict=True)):
-            cells = boxes.cells_of(component)
-            if any(at in alone or at in (by_total or ()) for at in cells):
-                (cells, clues, _), _, _ = boxes.window(cells[:1], frontier.clues)
-                piece = Piece(Part(cells, clues), set(), backend, counts)
-                refuted = _refuted(piece, alone, counts) + _refuted(piece, by_total or {}, under_total)
-                frontier.settle(cells, refuted)
-    except (Unfinished, FormulaTooLarge, MemoryError):
-        return None
-    return SettledBy(unknown - before, len(alone), before - len(alone) - frontier.unknown)
+    if by_total is not None and (chance := counter.totals.free_chance) in (0, 1):
+        by_total |= dict.fromkeys(counter.boxes.free_cells(), chance == 1)
+    return alone, by_total or {}
 
 
-def _refuted(piece: Piece, forced: dict[int, bool], counts: int) -> list[int]:
-    cells = enumerate(piece.part.cells, start=1)
-    wanted = [-variable if forced[at] else variable for variable, at in cells if at in forced]
-    if len(refuted := piece.refuted(wanted, counts)) < len(wanted):
-        raise Unfinished("the solver and the counter contradict one another")
-    return refuted
+def _by_sets_of_counts(counter: Counter, mines: int, check: Check) -> tuple[Forced, Forced]:
+    """For a total that floats cannot weigh. It only matters which counts are possible, so integers do."""
+    frontier, boxes, totals = counter.frontier, counter.boxes, counter.totals
+    choices = [counter.possible_counts(component) for component in range(counter.components)]
+    free, left = frontier.unknown - boxes.touched, mines - frontier.mines
+    if not (shares := share_out(choices, free, left)).feasible:
+        raise total_clash(choices, free, left)
+    counter.share_evenly(check)
+    alone = boxes.certain()
+    for component, (own, allowed) in enumerate(zip(choices, shares.allowed, strict=True)):
+        start, counts = totals.first_count[component], (own & allowed) >> totals.least[component]
+        for index in range(totals.first_count[component + 1] - start):
+            totals.mass[start + index] = counts >> index & 1
+    counter.share(check)
+    by_total = {at: mined for at, mined in boxes.certain().items() if at not in alone}
+    if not (shares.free_mine and shares.free_safe):
+        by_total |= dict.fromkeys(boxes.free_cells(), shares.free_mine)
+    return alone, by_total
+
+
+def settle(frontier: Frontier, cells: Forced) -> None:
+    frontier.settle(
+        list(cells), [-number if mined else number for number, mined in enumerate(cells.values(), 1)]
+    )

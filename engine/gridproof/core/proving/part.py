@@ -14,7 +14,6 @@ from gridproof.core.rules_kernel import Frontier
 Layout = bytes
 """One byte for each cell of a part: 1 for a mine."""
 
-_PLAIN_CELLS = 150
 WIDE = 12
 """A constraint on more cells than this is wide: it has too many subsets to list, or for a solver to try."""
 
@@ -25,13 +24,6 @@ class Part(NamedTuple):
     cells: list[int]
     clues: list[Sum]
     """For each constraint, its variables and the bounds on how many of them are mines."""
-
-    @property
-    def plain(self) -> bool:
-        """Whether it is small, with constraints that are exact and not wide. That suits a solver."""
-        return len(self.cells) <= _PLAIN_CELLS and all(
-            low == high and len(variables) <= WIDE for variables, low, high in self.clues
-        )
 
     def ordered(self, literals: Iterable[int], order: str) -> list[int]:
         """Literals that come by `component`, in that order, by `row` (auxiliaries last) or `shuffled`."""

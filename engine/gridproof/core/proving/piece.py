@@ -5,33 +5,27 @@ from functools import cached_property
 from operator import itemgetter
 
 from gridproof.core.count_sets import highest, lowest, members, runs, span
-from gridproof.core.counting.circuits import Effort
-from gridproof.core.counting.feasible import tally_of
-from gridproof.core.marking import Marking
 from gridproof.core.proving.backbone import checked, refute, unseen
-from gridproof.core.proving.bounds import relaxed
 from gridproof.core.proving.clues import Solved
 from gridproof.core.proving.part import Backend, Layout, Part, Problem, Search
-from gridproof.support.deadlines import Check, Deadline
 
 
 class Piece:
     """Each count in `sure` is that of some layout, and no layout has a count outside `possible`.
 
-    Without the total, each of its cells can go either way. Unless there is just one, the `layouts` show that.
+    Without the total, each of its cells can go either way. The `layouts` show that.
     """
 
-    def __init__(self, part: Part, layouts: set[Layout], backend: Backend, counts: int = 0) -> None:
-        """If the part has been counted, its `counts` can stand in for the layouts."""
+    def __init__(self, part: Part, layouts: set[Layout], backend: Backend) -> None:
         self.part = part
         self._backend = backend
         self._layouts: set[Layout] = set()
-        self.sure = counts
+        self.sure = 0
         for layout in layouts:
             self._add(layout)
-        self._showing = self.sure if len(layouts) > 1 else -1
-        known, rest = (0, []) if counts else part.packed()
-        self.possible = counts or span(known, known + len(rest))
+        self._showing = self.sure
+        known, rest = part.packed()
+        self.possible = span(known, known + len(rest))
 
     def unseen(self, counts: int, undecided: set[int]) -> list[int]:
         """The literals that hold in no known layout with one of these counts, `undecided` cells aside."""
@@ -39,20 +33,6 @@ class Piece:
             return []  # the layouts that show every value all still count
         literals = unseen(self.part, (layout for layout in self._layouts if counts >> layout.count(1) & 1))
         return [each for each in literals if self.part.cells[abs(each) - 1] not in undecided]
-
-    def count(self, effort: Effort, check: Check) -> None:
-        """Learn all the counts from the counter, unless that takes more than the effort."""
-        if self.sure != self.possible and (tally := tally_of(Marking.of(self.part.clues), check, effort)):
-            self.sure = self.possible = tally.counts
-
-    def rule_out(self, counts: int, deadline: Deadline) -> None:
-        """Take these counts off the possible ones, if a linear bound shows that they are out of reach."""
-        counts, variables = counts & self.possible, list(range(1, len(self.part.cells) + 1))
-        bounded = Part(self.part.cells, [*self.part.clues, (variables, lowest(counts), highest(counts))])
-        if (relaxation := relaxed(bounded, [0] * len(variables), deadline)) and relaxation.ask(None)[
-            1
-        ] is None:
-            self.possible &= ~counts
 
     def find_extreme(self, most: bool) -> None:
         """Learn the least count, or the greatest."""

@@ -2,24 +2,22 @@
 
 from functools import partial
 
-from gridproof.core.components_kernel import Components
 from gridproof.core.marking import UNKNOWN, Marking
 from gridproof.core.proving.clues import Solved, solve_clues
-from gridproof.core.proving.forecast import prove_by_forecast
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.part import Backend
 from gridproof.core.proving.sat import SatProblem
+from gridproof.core.proving.scheduler import Scheduler
 from gridproof.core.proving.total import Total
 from gridproof.core.proving.verdicts import SettledBy
-from gridproof.core.proving.windows import Windows
 from gridproof.core.rules import read_clues
+from gridproof.core.rules_kernel import Frontier
 from gridproof.support.deadlines import Deadline, Stop, Unfinished, out_of_memory
 from gridproof_encodings import FormulaTooLarge
 
 # Small components share a solver, so that one call tries a cell in each. But a model costs time in proportion
 # to the variables. The CSP back end takes one component at a time, as its search trees would multiply.
 _BATCH_CELLS = {"sat": 400, "csp": 0}
-_WIDE_CELLS = 120  # a component with more is worth a walk
 
 
 def prove_marking(
@@ -30,53 +28,56 @@ def prove_marking(
     Returns how they were settled, whether a layout is known to fit, and why the work stopped short if it did.
     In that case, the cells that were shown to go either way are marked `?`.
     """
-    if options.counter and not marking.shadows and (settled := prove_by_forecast(marking, options, deadline)):
-        return settled, True, None
-    backend = _backend(options, deadline)
-    size = len(marking.marks) - marking.shadows
-    own_unknown = partial(marking.marks.count, b"H", 0, size)
+    own_unknown = partial(marking.marks.count, b"H", 0, len(marking.marks) - marking.shadows)
     unknown = [own_unknown()]  # before each stage
-    solved: list[Solved] = []
-    windows, total, stopped = None, None, None
+    stages, stopped = None, None
     try:
         frontier = read_clues(marking, options.presolve)
         unknown.append(own_unknown())
-        if (
-            options.counter
-            and marking.unknown() > _WIDE_CELLS
-            and Components(frontier).largest() > _WIDE_CELLS
-        ):
-            windows = Windows(marking, frontier, options, deadline)
-            finished = windows.settle()
-        else:
-            solve_clues(marking, frontier, backend, _BATCH_CELLS[options.backend], solved)
-            finished = marking.mines is None
-        if not finished:
-            unknown.append(own_unknown())
-            total = Total(marking, frontier, backend, deadline)
-            if windows:
-                total.apply_after_walk(windows.layout, windows.undecided())
-            elif options.count == "full":
-                total.apply_in_full()
-            else:
-                total.apply_lazily(solved, options.counter)
+        stages = (Scheduler if options.counter else SolverAlone)(marking, frontier, options, deadline)
+        stages.settle_constraints()
+        unknown.append(own_unknown())
+        stages.settle_total()
     except Unfinished as reason:
-        stopped = reason
+        stopped = Unfinished(str(reason), reason.stop)
     except FormulaTooLarge as reason:
         stopped = Unfinished(str(reason), Stop.SIZE)
     except MemoryError:
         stopped = out_of_memory()
     unknown += [own_unknown()] * 3
     settled_by = SettledBy(unknown[0] - unknown[1], unknown[1] - unknown[2], unknown[2] - unknown[3])
-    if stopped is None:
-        return settled_by, True, None
-    undecided = total.undecided if total else windows.undecided() if windows else set()
-    if marking.mines is None:
-        undecided.update(at for each in solved for at in each.part.cells if marking.marks[at] == UNKNOWN)
-    for at in undecided:
+    for at in stages.undecided() if stopped and stages else ():
         marking.marks[at] = ord("?")
-    met = (total and total.met) or (windows and windows.met)
-    return settled_by, True if met else None, Unfinished(str(stopped), stopped.stop)
+    return settled_by, not stopped or (stages and stages.met) or None, stopped
+
+
+class SolverAlone:
+    """The same stages with no method but the back end, as research wants it."""
+
+    def __init__(self, marking: Marking, frontier: Frontier, options: Options, deadline: Deadline) -> None:
+        self._marking, self._frontier, self._options, self._deadline = marking, frontier, options, deadline
+        self._backend, self._solved = _backend(options, deadline), list[Solved]()
+        self._total: Total | None = None
+
+    @property
+    def met(self) -> bool:
+        return bool(self._total and self._total.met)
+
+    def undecided(self) -> set[int]:
+        if self._marking.mines is not None:
+            return self._total.undecided if self._total else set()
+        return {at for each in self._solved for at in each.part.cells if self._marking.marks[at] == UNKNOWN}
+
+    def settle_constraints(self) -> None:
+        batch = _BATCH_CELLS[self._options.backend]
+        solve_clues(self._marking, self._frontier, self._backend, batch, self._solved)
+
+    def settle_total(self) -> None:
+        if self._marking.mines is not None:
+            self._total = Total(self._marking, self._frontier, self._backend, self._deadline)
+            self._total.apply_in_full() if self._options.count == "full" else self._total.apply_lazily(
+                self._solved
+            )
 
 
 def proved_in_full(marking: Marking, deadline: Deadline) -> Marking:

@@ -1,4 +1,4 @@
-"""The last stage: what the total adds to the constraints.
+"""What the total adds to the constraints, found by the back end alone.
 
 Free cells, which are in no constraint, are interchangeable. So the total only says that the components hold
 from `left - free` to `left` mines between them, where `left` is the number of mines not yet placed.
@@ -16,8 +16,6 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from gridproof.core.count_sets import highest, lowest
-from gridproof.core.counting.circuits import QUICK
-from gridproof.core.counting.feasible import MODEST, THOROUGH, either_way
 from gridproof.core.marking import MINE, SAFE, UNKNOWN, Clash, Marking
 from gridproof.core.proving.backbone import checked, refute, unseen
 from gridproof.core.proving.clues import Solved
@@ -27,12 +25,7 @@ from gridproof.core.rules_kernel import Frontier
 from gridproof.core.totals import Shares, share_out, total_clash
 from gridproof.support.deadlines import Deadline, Unfinished
 
-# The cheapest step is the nearer extreme for a component that suits a solver, and the counter for any other.
-_STEPS = ("cheapest", "linear bound", "count", "nearer extreme", "other extreme", "each count")
-_STEPS_WITHOUT_COUNTER = _STEPS[3:]
-# To find layouts with one exact count gets hard for a solver in a component of more cells than this.
-# There the counter first shows which cells go either way, and the solver is asked only about the others.
-_HARD_CELLS = 300
+_STEPS = "nearer extreme", "other extreme", "each count"
 
 
 class Total:
@@ -48,22 +41,14 @@ class Total:
         if not 0 <= self._left <= self._unknown:
             raise total_clash([], self._unknown, self._left)
 
-    def apply_lazily(self, solved: list[Solved], use_counter: bool) -> None:
+    def apply_lazily(self, solved: list[Solved]) -> None:
         if self._is_slack(solved):
             self.met = True
             return
-        self._apply(cut_pieces(parts_of(self._frontier), solved, self._backend), use_counter)
+        self._apply(cut_pieces(parts_of(self._frontier), solved, self._backend))
 
-    def apply_after_walk(self, layout: bytearray, undecided: set[int]) -> None:
-        """The same, given one layout by cell, and the cells that were seen both ways under the total."""
-        self.undecided, parts = undecided, parts_of(self._frontier)
-        layouts = (bytes(map(layout.__getitem__, part.cells)) for part in parts)
-        self._apply(
-            [Piece(part, {own}, self._backend) for part, own in zip(parts, layouts, strict=True)], True
-        )
-
-    def _apply(self, pieces: list[Piece], use_counter: bool) -> None:
-        shares = self._narrow(pieces, use_counter)
+    def _apply(self, pieces: list[Piece]) -> None:
+        shares = self._narrow(pieces)
         if not (shares.free_mine and shares.free_safe):
             for cell in self._free_cells(piece.part for piece in pieces):
                 self._marking.marks[cell] = MINE if shares.free_mine else SAFE
@@ -71,9 +56,6 @@ class Total:
             zip(pieces, shares.allowed, strict=True), key=lambda each: len(each[0].part.cells)
         ):
             self._deadline.check()
-            if use_counter and len(piece.part.cells) > _HARD_CELLS and piece.unseen(counts, self.undecided):
-                shown = either_way(piece.part.clues, counts, self._deadline.check)
-                self.undecided.update(piece.part.cells[variable - 1] for variable in shown)
             self._frontier.settle(
                 piece.part.cells, piece.refuted(piece.unseen(counts, self.undecided), counts)
             )
@@ -107,11 +89,11 @@ class Total:
         spare = 1 if free else 0
         return self._left - free + spare <= least and greatest <= self._left - spare
 
-    def _narrow(self, pieces: list[Piece], use_counter: bool) -> Shares:
+    def _narrow(self, pieces: list[Piece]) -> Shares:
         """Shares of the total that give the same verdicts as the true ones would."""
         free = self._unknown - sum(len(piece.part.cells) for piece in pieces)
         too_few = sum(lowest(piece.sure) + highest(piece.sure) for piece in pieces) + free < 2 * self._left
-        for step in (*(_STEPS if use_counter else _STEPS_WITHOUT_COUNTER), None):
+        for step in (*_STEPS, None):
             possible = [piece.possible for piece in pieces]
             inner = share_out([piece.sure for piece in pieces], free, self._left)
             outer = share_out(possible, free, self._left)
@@ -129,14 +111,7 @@ class Total:
         raise Unfinished("the solver's answers on the number of mines contradict one another")
 
     def _learn(self, step: str, piece: Piece, wanted: int, too_few: bool) -> None:
-        if step == "count":
-            piece.count(QUICK if piece.part.plain else THOROUGH, self._deadline.check)
-        elif step == "cheapest" and not piece.part.plain:
-            piece.count(MODEST, self._deadline.check)
-        elif step == "linear bound":
-            if not (piece.part.plain or wanted & piece.sure):
-                piece.rule_out(wanted, self._deadline)
-        elif step == "each count":
+        if step == "each count":
             piece.probe(wanted)
         else:
             piece.find_extreme(most=too_few != (step == "other extreme"))

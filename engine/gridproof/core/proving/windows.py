@@ -14,7 +14,7 @@ These take turns, each time with more effort, so the easiest cells come first an
 waiting. In the end a window is a whole component and the solver has no budget, so every cell gets its answer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import count
 from math import inf
@@ -59,9 +59,15 @@ class Windows:
         """After `find_layout`: for each cell, 1 if it is a mine. It is checked against the constraints."""
         self.met = False
         """Whether it has the total too."""
+        self.finished = False
+        """Whether each cell that is not proved has a witness with the total."""
 
     def find_layout(self) -> None:
         """Raises `Clash` if the constraints cannot be met."""
+        for _ in self.slices_for_layout():
+            pass
+
+    def slices_for_layout(self) -> Iterator[None]:
         self._walk.read(self._frontier, self._marking.marks)
         fewest, stalls = inf, 0
         while not self._walk.mend(min(_MEND_STEPS, 20 * len(self._marking.marks))):
@@ -70,14 +76,15 @@ class Windows:
             fewest = min(fewest, self._walk.faults)
             if stalls >= _STALLS:
                 self._mend_in_windows(stalls - _STALLS)
+                yield from [None] * (stalls > _STALLS and self._walk.faults > 0)
         balanced = self._marking.mines is None or self._balance()
         self.layout, self.met = self._checked(), balanced
         self._read()
         self._walk.start()
 
-    def settle(self) -> bool:
-        """Prove what the constraints force. Returns whether all other cells have witnesses with the total."""
-        self.find_layout()
+    def slices(self) -> Iterator[None]:
+        """Prove what the constraints force. It pauses after each slice of effort."""
+        yield from self.slices_for_layout()
         if self._flip(_FIRST_STEPS // 9) < _WORTH_MORE:  # cells are tied to others far away, as in a circuit
             self._size *= 32
         self._probe()
@@ -89,7 +96,8 @@ class Windows:
             if not cells or (level >= _LEVELS_FOR_TOTAL and not any(self._walk.unseen[at] for at in cells)):
                 break
             self._ask(cells, level)
-        return self.met and not cells
+            yield from [None] * bool(self._walk.open_cells())
+        self.finished = self.met and not cells
 
     def undecided(self) -> set[int]:
         """The cells that have a witness each way."""

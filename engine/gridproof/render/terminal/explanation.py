@@ -30,7 +30,7 @@ def show(screen: Screen, name: str, explanation: Explanation, seconds: float) ->
     if steps:
         screen.say(f"That took {counted(len(steps), 'step')}, found in {duration(seconds)}.")
     if not all(step.minimal for step in steps):
-        screen.say("A step with the total may cite more clues than it needs.")
+        screen.say("Some steps may cite more clues than they need.")
     proved.show_caveats(screen, verdicts, explanation.text)
 
 

@@ -54,6 +54,8 @@ class _View:
     def steps(self, steps: Sequence[Step]) -> None:
         for number, step in enumerate(steps[:_MOST_STEPS], start=1):
             self.tell(f"{number}. {step.text}\n")
+        if not all(step.minimal for step in steps):
+            self.tell("Some steps may cite more constraints than they need.\n")
         if len(steps) > _MOST_STEPS:
             self.tell(
                 f"--json has the other {len(steps) - _MOST_STEPS:,} steps, and --cell those of one name.\n"
