@@ -12,7 +12,7 @@ import systems
 from gridproof import Cache, Inconsistent, Stop, analyze, explain, probabilities, prove, sample
 from gridproof.core.counting import circuits
 from gridproof.core.jobs import estimating
-from gridproof.core.proving import clues, total
+from gridproof.core.proving import clues
 
 WAYS = [
     {},
@@ -51,8 +51,8 @@ def test_verdicts(case):
     expected = systems.forced(*case)
     for way in WAYS:
         assert proved(case, **way) == expected, way
-    with patch.multiple(clues, LARGE_CELLS=2, TILE_CLUES=2), patch.object(total, "_HARD_CELLS", 0):
-        assert proved(case) == expected
+    with patch.multiple(clues, LARGE_CELLS=2, TILE_CLUES=2):
+        assert proved(case, counter=False) == expected
 
 
 def test_where_the_rules_are_stuck_the_solver_gives_the_rest():

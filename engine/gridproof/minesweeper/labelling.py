@@ -101,7 +101,7 @@ class Labelling:
         cells = marks_of(boards, self.hidden, self.flag, "F" if self.flags == "trust" else "H")
         mines = _NO_TOTALS if totals is None else totals
         arrays: list[Any] = [cells, mines, *labels]
-        given = [*(each.ravel().data for each in arrays), stop, Deadline(None).check]
+        given: Any = [*(each.ravel().data for each in arrays), stop, Deadline(None).check]
         with_labeller(
             boards.shape[1],
             boards.shape[2],

@@ -9,10 +9,10 @@ import brute_force
 import stuck
 import systems
 from gridproof import Inconsistent, Position, prove
-from gridproof.core.proving import clues, prover, total
+from gridproof.core.proving import clues
 from gridproof.core.proving.solvers import NATIVE_SOLVERS, SOLVERS
-from gridproof.minesweeper import position as board_position
 from gridproof_encodings import ENCODINGS
+from methods import without
 
 WAYS = [
     {"backend": backend, "presolve": presolve, "count": count}
@@ -103,13 +103,11 @@ def test_lazy_and_full_count_agree_at_every_total_on_boards_with_many_components
 
 @settings(max_examples=300)
 @given(brute_force.positions())
-def test_cells_that_the_counter_shows_undecided_are_so(case):
-    with (
-        patch.object(total, "_HARD_CELLS", 0),
-        patch.object(prover, "prove_by_forecast", return_value=None),
-        patch.object(board_position, "if_quick", return_value=None),
-    ):
-        assert proved(*case) == brute_force.verdicts(*case)
+def test_each_method_of_the_scheduler_gives_the_same(case):
+    expected = brute_force.verdicts(*case)
+    for names in (), ("counter",), ("counter", "bounds"):
+        with without(*names):
+            assert proved(*case) == expected
 
 
 @settings(max_examples=300)

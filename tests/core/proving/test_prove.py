@@ -143,13 +143,13 @@ def test_a_solver_that_returns_a_false_layout_gives_no_verdict(monkeypatch):
     assert (verdicts.status, verdicts.rows) == ("partial", (".~", "~~"))
 
 
-def test_a_cell_that_the_counter_finds_forced_has_no_verdict_without_the_solver(monkeypatch):
+def test_a_solver_that_fails_gives_no_verdict(monkeypatch):
     def fail(*_):
         raise Unfinished("the solver failed")
 
     monkeypatch.setattr(Solver, "solve", fail)
     for case in stuck.for_the_solver(150)[:20]:
-        verdicts = prove(Position(*case))
+        verdicts = prove(Position(*case), solver="glucose4")
         assert (verdicts.status, verdicts.settled_by.solver) == ("partial", 0)
 
 

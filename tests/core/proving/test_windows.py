@@ -10,12 +10,13 @@ from hypothesis import given, settings
 import stuck
 import systems
 from gridproof import Inconsistent, Position, Stop, Unfinished, prove
-from gridproof.core.proving import prover, windows
+from gridproof.core.proving import windows
 from gridproof.core.proving.bounds import Relaxation, refuted_by_weights
 from gridproof.core.proving.part import Part
 from gridproof.core.rules_kernel import Frontier
 from gridproof.support.deadlines import Deadline
 from gridproof_bench.generators.patterns import patterned
+from methods import without as without_methods
 
 
 def facts(verdicts):
@@ -24,7 +25,7 @@ def facts(verdicts):
 
 def by_windows(case):
     with (
-        patch.multiple(prover, _WIDE_CELLS=0, prove_by_forecast=lambda *_: None),
+        without_methods("counter", "solver"),
         patch.object(windows, "_FIRST_SIZE", 1),
     ):
         try:
@@ -38,7 +39,7 @@ def by_windows(case):
 
 
 @settings(max_examples=300)
-@given(systems.systems())
+@given(systems.systems(negated=(0, 0, 0.4)))
 def test_random_systems(case):
     assert by_windows(case) == systems.forced(*case)
 
@@ -116,12 +117,11 @@ def test_boards_with_a_pattern_agree_with_the_plain_solver(pattern, all_sites):
         alone = prove(Position(puzzle.rows), counter=False)
         with (
             patch.multiple(windows, _FIRST_SIZE=4),
-            patch.multiple(prover, _WIDE_CELLS=0, prove_by_forecast=lambda *_: None),
+            without_methods("counter", "solver"),
         ):
             assert prove(Position(puzzle.rows)).rows == alone.rows
             verdicts = prove(puzzle.position)
-        with patch.object(prover, "_WIDE_CELLS", 10**6):
-            assert verdicts.rows == prove(puzzle.position).rows
+        assert verdicts.rows == prove(puzzle.position).rows
 
 
 @pytest.mark.parametrize("mines", [20, 1000])
@@ -131,6 +131,7 @@ def test_a_total_far_out_of_reach_is_refused_without_a_search(mines, monkeypatch
         prove(Position(patterned(Random(0), 36, "lattice", 0.35, True).rows, mines))
 
 
+@without_methods("counter", "solver")
 def test_wherever_time_runs_out_what_is_reported_is_true(monkeypatch):
     position = patterned(Random(1), 21, "lattice", 0.25, True).position
     whole, shown = "".join(prove(position).rows), []
@@ -152,6 +153,7 @@ def test_wherever_time_runs_out_what_is_reported_is_true(monkeypatch):
     assert len(set(shown)) > 3
 
 
+@without_methods("counter", "solver")
 def test_a_layout_that_fails_its_check_gives_no_verdict(monkeypatch):
     monkeypatch.setattr(windows, "completed", lambda *_: None)
     verdicts = prove(patterned(Random(1), 21, "lattice", 0.35, True).position)
@@ -159,13 +161,10 @@ def test_a_layout_that_fails_its_check_gives_no_verdict(monkeypatch):
 
 
 @pytest.mark.parametrize("share", [0.75, 1.4])
-def test_a_total_out_of_reach_is_refuted_by_a_linear_bound_before_any_extreme_is_sought(share, monkeypatch):
+def test_a_total_out_of_reach_is_refuted_by_a_linear_bound(share, monkeypatch):
     puzzle = patterned(Random(1), 31, "lattice", 0.35, True)
-    monkeypatch.setattr(
-        "gridproof.core.proving.piece.Piece.find_extreme", lambda piece, most: piece.part.plain or 1 / 0
-    )
-    monkeypatch.setattr("gridproof.core.proving.total.THOROUGH", None)
-    with pytest.raises(Inconsistent):
+    monkeypatch.setattr("gridproof.core.proving.tight.TightTotal._by_solver", None)
+    with without_methods("counter"), pytest.raises(Inconsistent):
         prove(Position(puzzle.rows, round(share * len(puzzle.layout))))
 
 

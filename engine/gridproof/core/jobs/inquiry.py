@@ -18,6 +18,7 @@ from gridproof.core.marking import Clash, Marking
 from gridproof.core.proving.forecast import forced, settle
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.prover import prove_marking, proved_in_full
+from gridproof.core.proving.scheduler import names_solver
 from gridproof.core.proving.verdicts import SettledBy, Verdicts
 from gridproof.core.subject import Counted, Subject
 from gridproof.support.arguments import argument
@@ -59,7 +60,7 @@ class Inquiry:
         if self._verdicts is None:
             subject, options = self.subject, self.options
             deadline = Deadline(options.time_limit) if afresh else self.deadline.part(share)
-            if options.counter:
+            if _counts_first(options):
                 self._verdicts = subject._if_quick(options.flags, deadline, partial(self._proved, deadline))
             self._verdicts = self._verdicts or self._proved_in_stages(deadline)
         return self._verdicts
@@ -114,7 +115,9 @@ class Inquiry:
     def _at_once(self, prove: bool) -> Odds | None:
         """The odds of an ordinary position with a total, and perhaps its verdicts, from a single count."""
         mines, options, deadline = self.subject.mines, self.options, self.deadline
-        special = self._cache or options.fractions or options.estimate or (prove and not options.counter)
+        special = (
+            self._cache or options.fractions or options.estimate or (prove and not _counts_first(options))
+        )
         if mines is None or mines > MAX_CELLS or special or options.memory_limit < QUICK_MEGABYTES:
             return None
 
@@ -188,6 +191,10 @@ class Inquiry:
         error = Inconsistent(marking.worded(message))
         error._find = partial(_conflict, subject, options, trusted)
         return error
+
+
+def _counts_first(options: Options) -> bool:
+    return options.counter and not names_solver(options)
 
 
 def _conflict(subject: Subject, options: Options, trusted: bool) -> Conflict:

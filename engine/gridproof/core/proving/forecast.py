@@ -3,7 +3,7 @@
 from gridproof.core.counting.cache import Loan
 from gridproof.core.counting.circuits import Effort
 from gridproof.core.counting.circuits_kernel import Counter
-from gridproof.core.marking import Marking
+from gridproof.core.marking import MINE, UNKNOWN, Marking
 from gridproof.core.rules_kernel import Frontier
 from gridproof.core.totals import share_out, total_clash
 from gridproof.support.deadlines import Check
@@ -20,9 +20,9 @@ def forced_by_count(
         if not circuits.count(copy, check, effort):
             return None
         alone, by_total = forced(circuits.counter, marking.mines, check)
-    return {
-        at: copy.marks[at] == ord("M") for at in marking.places("H") if copy.marks[at] != ord("H")
-    } | alone, by_total
+    if copy.marks != marking.marks:  # the rules had more to find
+        alone |= {at: copy.marks[at] == MINE for at in copy.places("MS") if marking.marks[at] == UNKNOWN}
+    return alone, by_total
 
 
 def forced(counter: Counter, mines: int | None, check: Check) -> tuple[Forced, Forced]:

@@ -9,20 +9,38 @@ The constraints are settled first and the total after them, so that it is known 
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import count
 
+from gridproof.core.components_kernel import Components
 from gridproof.core.counting.circuits import Effort
 from gridproof.core.counting.feasible import quick_megabytes
 from gridproof.core.marking import Clash, Marking
+from gridproof.core.proving.clues import solve_clues
 from gridproof.core.proving.forecast import forced_by_count, settle
-from gridproof.core.proving.options import Options
+from gridproof.core.proving.options import DEFAULT_SOLVER, DEFAULT_TOTAL_ENCODING, Options
+from gridproof.core.proving.sat import SatProblem, SatSearch
 from gridproof.core.proving.tight import TightTotal
 from gridproof.core.proving.windows import Windows
 from gridproof.core.rules_kernel import Frontier
-from gridproof.support.deadlines import Deadline
+from gridproof.support.deadlines import Deadline, Stop, Unfinished
 
 _FIRST_BOXES, _FIRST_STEPS, _GROWTH = 400, 100_000, 4  # the counter's slice, for each component
 _MEGABYTES = 250
+_USUAL = DEFAULT_SOLVER, "native", DEFAULT_TOTAL_ENCODING
+_SOLVER_WORK, _SOLVER_CONFLICTS, _BATCH_CELLS = 400_000, 200, 400  # the conflicts are for one question
+
+
+def names_solver(options: Options) -> bool:
+    """Whether the options for the solver are not the usual ones."""
+    return (options.solver, options.clue_encoding, options.total_encoding) != _USUAL
+
+
+class _Sliced(SatProblem):
+    def search(self, low: int | None = None, high: int | None = None) -> SatSearch:
+        search = super().search(low, high)
+        search.find = partial(search.find, conflicts=_SOLVER_CONFLICTS)  # type: ignore[method-assign]
+        return search
 
 
 class Scheduler:
@@ -47,7 +65,9 @@ class Scheduler:
         )
 
     def settle_constraints(self) -> None:
-        if not self._counted():
+        """The user who names a solver or an encoding wants it used, so it then has the first turn."""
+        first = (self._counted, self._solved)[:: -1 if names_solver(self._options) else 1]
+        if not any(method() for method in first):
             self._windows = Windows(self._marking, self._frontier, self._options, self._deadline)
             self._in_turn(self._windows.slices())
 
@@ -75,6 +95,23 @@ class Scheduler:
         for _ in slices:
             if self._counted():
                 return
+
+    def _solved(self) -> bool:
+        """Whether the solver answers everything in one slice, with each component whole."""
+        parts = Components(self._frontier)
+        if parts.largest() ** 2 > _SOLVER_WORK:  # it may take a model of every cell for each cell
+            return False
+        backend = partial(_Sliced, options=self._options, deadline=self._deadline)
+        try:
+            solve_clues(self._marking, self._frontier, backend, _BATCH_CELLS, [])
+        except Unfinished as reason:
+            if reason.stop is not Stop.EFFORT:
+                raise
+        else:
+            if self._marking.mines is None:
+                return True
+        self._frontier.presolve()
+        return False
 
     def _counted(self) -> bool:
         """Whether the counter's next slice answers everything."""
