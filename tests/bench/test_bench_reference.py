@@ -1,6 +1,6 @@
 """The generators, the reference and the checks, against brute force."""
 
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 import pytest
@@ -8,7 +8,7 @@ import pytest
 from gridproof.regions import find_regions
 from gridproof_bench.checks import check_attempt, check_capture, check_verdicts
 from gridproof_bench.contenders import Attempt
-from gridproof_bench.generators.field import Field
+from gridproof_bench.generators.field import laid, showing
 from gridproof_bench.generators.games import expert_positions, game_in_progress
 from gridproof_bench.generators.patterns import PATTERNS, patterned
 from gridproof_bench.generators.scatter import scattered, tight
@@ -35,6 +35,12 @@ def layouts(rows, total):
     return [mines for mines in candidates if all(len(mines & around) == clue for clue, around in rules)]
 
 
+def random_puzzle(rng, height, width, density, shown):
+    mines = laid(rng, height, width, density)
+    safe = [cell for cell in product(range(height), range(width)) if cell not in mines]
+    return showing([cell for cell in safe if rng.random() < shown], mines, height, width)
+
+
 def brute_force(puzzle):
     fitting = layouts(puzzle.rows, len(puzzle.layout))
     marks = {0: "S", len(fitting): "M"}
@@ -47,8 +53,7 @@ def brute_force(puzzle):
 def test_the_reference_matches_brute_force(height, width):
     rng = Random(0)
     for _ in range(80):
-        field = Field(rng, height, width, density=rng.uniform(0, 0.6))
-        puzzle = field.showing([cell for cell in field.clues if rng.random() < 0.45])
+        puzzle = random_puzzle(rng, height, width, density=rng.uniform(0, 0.6), shown=0.45)
         assert reference_verdicts(puzzle) == brute_force(puzzle), puzzle
 
 
@@ -65,8 +70,8 @@ def test_what_windows_alone_say_matches_brute_force(monkeypatch, conflicts):
     use_small_windows_only(monkeypatch, conflicts)
     rng, said, left_out = Random(0), [], 0
     for _ in range(100):
-        field = Field(rng, *rng.choice([(2, 9), (3, 6), (1, 18)]), density=rng.uniform(0.1, 0.6))
-        puzzle = field.showing([cell for cell in field.clues if rng.random() < 0.5])
+        size = rng.choice([(2, 9), (3, 6), (1, 18)])
+        puzzle = random_puzzle(rng, *size, density=rng.uniform(0.1, 0.6), shown=0.5)
         found, right = reference_verdicts(puzzle), brute_force(puzzle)
         assert found.items() <= right.items(), puzzle
         said += found.values()

@@ -8,8 +8,11 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from gridproof.support.rectangles import Cell
-from gridproof_bench.generators.field import EXPERT_DENSITY, Field
+from gridproof.minesweeper.playing.deals import Deal
+from gridproof.minesweeper.playing.minefield import Minefield
+from gridproof.minesweeper.playing.rating import Climb
+from gridproof.support.deadlines import Deadline
+from gridproof_bench.generators.field import EXPERT_DENSITY, laid
 from gridproof_bench.puzzle import Puzzle
 
 
@@ -19,11 +22,11 @@ def game_in_progress(rng: Random, size: int, progress: float) -> Puzzle:
     >>> game_in_progress(Random(0), 20, progress=0.5).position.mines
     82
     """
-    field = Field(rng, size, size, EXPERT_DENSITY)
-    for shown in _stuck_points(rng, field):
-        if len(shown) >= progress * len(field.clues):
-            return field.showing(shown)
-    return field.showing(field.clues)
+    for game in _stuck_points(rng, size, size):
+        safe = size * size - len(game.deal.mines)
+        if safe - game.left >= progress * safe:
+            break
+    return _puzzle(game)
 
 
 def expert_positions(rng: Random, count: int) -> list[Puzzle]:
@@ -37,46 +40,17 @@ def expert_positions(rng: Random, count: int) -> list[Puzzle]:
 
 def _expert_games(rng: Random) -> Iterator[Puzzle]:
     while True:
-        field = Field(rng, 16, 30, EXPERT_DENSITY)
-        yield from map(field.showing, _stuck_points(rng, field))
+        yield from (_puzzle(game) for game in _stuck_points(rng, 16, 30) if game.left)
 
 
-def _stuck_points(rng: Random, field: Field) -> Iterator[set[Cell]]:
-    """Play one game. Yields the set of open cells, which keeps growing, whenever the player is stuck."""
-    player = _Player(field)
-    player.open((0, 0))
-    while len(player.shown) < len(field.clues):
-        yield player.shown
-        player.open(rng.choice(sorted(player.safe_frontier or field.clues.keys() - player.shown)))
+def _stuck_points(rng: Random, height: int, width: int) -> Iterator[Minefield]:
+    """Play one game. Yields it whenever the player is stuck, and once it is won."""
+    game = Climb(Deal(height, width, laid(rng, height, width, EXPERT_DENSITY), (0, 0)), Deadline(None))
+    while not game.clears(1):
+        yield game
+        game.settle(rng.choice(game.lucky_guesses()))
+    yield game
 
 
-class _Player:
-    def __init__(self, field: Field) -> None:
-        self.field = field
-        self.shown: set[Cell] = set()
-        self.found: set[Cell] = set()
-        self.safe_frontier: set[Cell] = set()
-
-    def open(self, first: Cell) -> None:
-        """Open a cell, and then all that follows from one clue at a time."""
-        field, pending = self.field, self._settle(first)
-        while pending:
-            clue = pending.pop()
-            unknown = [
-                cell for cell in field.around[clue] if cell not in self.shown and cell not in self.found
-            ]
-            needed = field.clues[clue] - len(self.found.intersection(field.around[clue]))
-            if needed in (0, len(unknown)):
-                for cell in unknown:
-                    pending += self._settle(cell)
-
-    def _settle(self, cell: Cell) -> list[Cell]:
-        """Open a safe cell or note a mine. Returns the clues to look at again."""
-        around = self.field.around[cell]
-        if cell in self.field.mines:
-            self.found.add(cell)
-        else:
-            self.shown.add(cell)
-            self.safe_frontier.discard(cell)
-            self.safe_frontier.update(set(around) - self.shown - self.field.mines)
-        return [other for other in (cell, *around) if other in self.shown]
+def _puzzle(game: Minefield) -> Puzzle:
+    return Puzzle(game.position.rows, game.deal.mines)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from gridproof_bench.generators.field import Field
+from gridproof_bench.generators.field import laid, showing
 from gridproof_bench.puzzle import Puzzle
 
 PATTERNS: dict[str, Callable[[int, int], bool]] = {
@@ -25,5 +25,5 @@ def patterned(rng: Random, size: int, pattern: str, density: float, all_sites: b
     ('3H5H', 'HHHH', 'H8H5', 'HHHH')
     """
     sites = {(r, c) for r in range(size) for c in range(size) if PATTERNS[pattern](r, c)}
-    field = Field(rng, size, size, density, clear=sites if all_sites else None)
-    return field.showing(sites - field.mines)
+    mines = laid(rng, size, size, density, clear=sites if all_sites else None)
+    return showing(sites - mines, mines, size, size)

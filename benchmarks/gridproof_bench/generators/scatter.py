@@ -1,8 +1,9 @@
 """Positions whose clues are scattered at random, which ties far more cells together than play does."""
 
+from itertools import product
 from random import Random
 
-from gridproof_bench.generators.field import EXPERT_DENSITY, Field
+from gridproof_bench.generators.field import EXPERT_DENSITY, laid, showing
 from gridproof_bench.puzzle import Puzzle
 from gridproof_bench.reference.clues import analyse
 from gridproof_bench.reference.sweep import members, sweeps
@@ -18,8 +19,9 @@ def scattered(
     >>> "".join(scattered(Random(0), 10, shown=0.5, density=0.2).rows).count("H")
     60
     """
-    field = Field(rng, size, size, density, torus)
-    return field.showing(set(rng.sample(list(field.clues), round(shown * len(field.clues)))))
+    mines = laid(rng, size, size, density)
+    safe = [cell for cell in product(range(size), range(size)) if cell not in mines]
+    return showing(rng.sample(safe, round(shown * len(safe))), mines, size, size, torus)
 
 
 def tight(rng: Random, size: int, greatest: bool, off_by_one: bool) -> Puzzle:

@@ -14,7 +14,8 @@ from gridproof.formats.literals import decoded
 from gridproof.formats.own import DEAL_FORMAT
 from gridproof.formats.symbols import spellings
 from gridproof.formats.text import decode, tidy
-from gridproof.minesweeper.playing.deals import MINE, Deal
+from gridproof.minesweeper.playing.deals import Deal
+from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import MAX_CHARACTERS, check_length, check_size
 from gridproof.support.rectangles import check_rectangle
@@ -27,26 +28,23 @@ _MARKER = re.compile(
 _TATHAM_LAYOUT = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([um]?)([0-9a-fA-F]+)")
 
 
-def layout_rows(deal: Deal) -> list[str]:
-    """`*` for a mine, and each other cell's number."""
-    numbers = ([deal._number((row, column)) for column in range(deal.width)] for row in range(deal.height))
-    return ["".join("*" if each == MINE else str(each) for each in row) for row in numbers]
-
-
 def deal_text(deal: Deal) -> str:
     start = [f"start: {deal.start[0]},{deal.start[1]}"] if deal.start else []
-    return "\n".join([f"# {DEAL_FORMAT}, version {DEAL_VERSION}", *start, *layout_rows(deal), ""])
+    return "\n".join([f"# {DEAL_FORMAT}, version {DEAL_VERSION}", *start, *deal._solution.rows(), ""])
 
 
 def deal_record(deal: Deal) -> dict[str, Any]:
     """It is also a record of JSON Lines, for the position after the first click."""
-    position = deal.position([deal.start] if deal.start else [])
-    head = {"format": DEAL_FORMAT, "version": DEAL_VERSION}
-    return head | {
-        "rows": position.rows,
-        "mines": position.mines,
+    field = Minefield(deal)
+    if deal.start:
+        field.open(deal.start)
+    return {
+        "format": DEAL_FORMAT,
+        "version": DEAL_VERSION,
+        "rows": field.board.rows(),
+        "mines": len(deal.mines),
         "start": deal.start,
-        "layout": layout_rows(deal),
+        "layout": deal._solution.rows(),
     }
 
 
@@ -110,7 +108,7 @@ def deal_of_rows(rows: list[str], start: Any = None) -> Deal:
             f"unknown symbol {min(stray)!r} in the layout; expected * for a mine, and . or a number"
         )
     deal = Deal(len(rows), len(rows[0]) if rows else 0, frozenset(cells_marked(rows, "*")), start)
-    for row, (given, right) in enumerate(zip(rows, layout_rows(deal), strict=True)):
+    for row, (given, right) in enumerate(zip(rows, deal._solution.rows(), strict=True)):
         for column, mark in enumerate(given):
             if mark not in (".", right[column]):
                 raise BoardError(

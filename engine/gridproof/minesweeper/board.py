@@ -1,14 +1,11 @@
-"""The one state of a game: what each cell of a board shows, and the moves that change it."""
+"""What each cell of a board shows, in the form that the kernels work on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from gridproof.support.rectangles import Cell
 
 MOST_NUMBERS = 12
 """What one clue can take as a constraint: its label, its bounds, its size and eight cells."""
-
-_ZERO = ord("0")
-_CLOSED = frozenset(b"HFS")
 
 
 def padding(width: int) -> tuple[int, int]:
@@ -52,19 +49,3 @@ class Board:
         """Put a flag, or any other mark, on these cells."""
         for cell in cells:
             self.marks[self.index(cell)] = ord(mark)
-
-    def open(self, places: Iterable[int], show: Callable[[Cell], int]) -> list[int]:
-        """Open safe cells, whose numbers `show` gives. Returns the places that were not open before."""
-        marks, start, stride, opened = self.marks, self.start, self.stride, []
-        for at in places:
-            if marks[at] in _CLOSED:
-                marks[at] = _ZERO + show(divmod(at - start, stride))
-                opened.append(at)
-        return opened
-
-    def around_zeros(self, places: Iterable[int]) -> list[int]:
-        """The cells that zeros at these places open next, flagged or not."""
-        marks, steps = self.marks, self.steps()
-        return [
-            at + step for at in places if marks[at] == _ZERO for step in steps if marks[at + step] in _CLOSED
-        ]

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from gridproof.minesweeper.playing.replays import Action
+from gridproof.minesweeper.playing.minefield import Action
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sight import EDGES, Edge, Sight
 from gridproof.support.errors import BoardError, OptionError

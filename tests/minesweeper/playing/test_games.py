@@ -22,7 +22,6 @@ from gridproof import (
     prove,
     read_positions,
 )
-from gridproof.formats.deals import layout_rows
 from gridproof.minesweeper.playing.deals import Size, dealt
 from gridproof.minesweeper.playing.selfplay import Series
 
@@ -116,7 +115,7 @@ def test_when_there_is_no_such_board(gridproof_command):
 
 def test_a_masked_tatham_id():
     deal = load_deal("9x9:0,0,me0691ca8a278f3c371688")
-    mines = ["".join("01"[mark == "*"] for mark in row) for row in layout_rows(deal)]
+    mines = ["".join("01"[mark == "*"] for mark in row) for row in deal._solution.rows()]
     assert (len(deal.mines), deal.start, mines[:2]) == (35, (0, 0), ["000001111", "001101010"])
 
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from gridproof.minesweeper.board import Board
 from gridproof.minesweeper.playing.deals import Deal
-from gridproof.minesweeper.playing.replays import Action, Moment, Replay, check_moves, opened_by
+from gridproof.minesweeper.playing.minefield import Action, Minefield
+from gridproof.minesweeper.playing.replays import Moment, Replay, check_moves
 from gridproof.support.errors import BoardError
 from gridproof.support.workers.pools import WorkerLost
 from gridproof.support.workers.processes import Worker, unpacked
@@ -79,20 +80,21 @@ def _read(content: bytes, kind: str) -> tuple[Replay, int]:
         mouse = event.event.unwrap_mouse()
         after += mouse.mouse == "lc"
         if _CLICK <= event.useful_level <= _FATAL:
-            board = Board(_rows(event.prior_game_board), None)
+            field = _field(deal, event.prior_game_board)
             cell = mouse.y // video.pix_size, mouse.x // video.pix_size
-            action: Action = "chord" if board[cell].isdigit() else "click"
-            if cells := opened_by(board, action, cell):
-                moments.append(Moment(action, cell, cells, board.rows()))
+            action: Action = "chord" if field.board[cell].isdigit() else "click"
+            if cells := field.targets(action, cell):
+                moments.append(Moment(action, cell, cells, field.board.rows()))
                 check_moves(deal.height * deal.width, len(moments))
                 after, last = 0, event
     if last is None:
         return Replay(deal, (), None), after
-    closed = sum(not mark.isdigit() for row in _rows(last.next_game_board) for mark in row)
-    if mines.intersection(moments[-1].cells):
-        return Replay(deal, tuple(moments), "lost"), after
-    return Replay(deal, tuple(moments), "won" if closed == len(mines) else None), after
+    field = _field(deal, last.next_game_board)
+    field.open(*moments[-1].cells)  # which finds the mine that was hit, if one was
+    return Replay(deal, tuple(moments), field.result), after
 
 
-def _rows(board: Any) -> list[str]:
-    return ["".join(_MARKS.get(cell, "H") for cell in row) for row in board.game_board]
+def _field(deal: Deal, shown: Any) -> Minefield:
+    """The library follows the mouse by each program's rules, so the board is taken from it."""
+    rows = ["".join(_MARKS.get(cell, "H") for cell in row) for row in shown.game_board]
+    return Minefield(deal, Board(rows, len(deal.mines)))

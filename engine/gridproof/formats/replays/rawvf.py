@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from gridproof.formats.deals import deal_of_rows
-from gridproof.minesweeper.playing.replays import Input, Replay, replayed
+from gridproof.minesweeper.playing.minefield import Input
+from gridproof.minesweeper.playing.replays import Replay, replayed
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell
 

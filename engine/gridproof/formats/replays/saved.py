@@ -5,9 +5,10 @@ from typing import Any
 
 import msgspec
 
-from gridproof.formats.deals import deal_of_rows, layout_rows
+from gridproof.formats.deals import deal_of_rows
 from gridproof.minesweeper.playing.game import Game
-from gridproof.minesweeper.playing.replays import Action, Replay, check_moves, replayed
+from gridproof.minesweeper.playing.minefield import Action
+from gridproof.minesweeper.playing.replays import Replay, check_moves, replayed
 from gridproof.support.errors import BoardError
 from gridproof.support.files import Guard, is_own
 from gridproof.support.json_text import encoded
@@ -25,8 +26,8 @@ class _Saved(msgspec.Struct):
 def game_text(game: Game) -> str:
     if game.deal is None:
         raise BoardError("the game has no mines yet, since they are dealt at the first click")
-    moves = [(action, *cell) for action, cell in game.moves]
-    record = {"format": GAME_FORMAT, "version": _VERSION, "layout": layout_rows(game.deal), "moves": moves}
+    layout, moves = game.deal._solution.rows(), [(action, *cell) for action, cell in game.moves]
+    record = {"format": GAME_FORMAT, "version": _VERSION, "layout": layout, "moves": moves}
     return encoded(record, spaced=True) + "\n"
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gridproof.core.jobs.functions import explain
+from gridproof.minesweeper.playing.autoplay import Autoplay
 from gridproof.minesweeper.playing.deals import Deal
+from gridproof.minesweeper.playing.minefield import Ending
 from gridproof.minesweeper.playing.players import Player, player_for
-from gridproof.minesweeper.playing.selfplay import table_for
-from gridproof.minesweeper.playing.table import Table
 from gridproof.minesweeper.position import Position
 from gridproof.support.english import counted, listed
 from gridproof.support.rectangles import Cell
+
+TurnKind = Literal["opening", "proof", "guess"]
 
 _MOST_TOLD = 2500  # cells. On a larger board, all that is proved between two guesses is one turn.
 _MOST_STEPS = 2  # of those to a turn's first cell, the last are told
@@ -19,13 +21,13 @@ _MOST_STEPS = 2  # of those to a turn's first cell, the last are told
 
 @dataclass(frozen=True)
 class Turn:
-    kind: Literal["opening", "proof", "guess"]
+    kind: TurnKind
     cells: tuple[Cell, ...]
     """Those that are clicked. Of a proof on a large board, none."""
     text: str
     before: Position = field(repr=False)
     after: Position = field(repr=False)
-    result: Literal["won", "lost"] | None = None
+    result: Ending = None
 
 
 def play_through(
@@ -36,41 +38,26 @@ def play_through(
     >>> [(turn.kind, turn.result) for turn in play_through(Deal(1, 4, frozenset({(0, 1)})))]
     [('opening', None), ('proof', 'won')]
     """
-    player, table = player_for(strategy), table_for(deal, time_limit)
-    cells = ((row, column) for row in range(deal.height) for column in range(deal.width))
-    cell = deal.start or next(each for each in cells if each not in deal.mines)
-    kind: Literal["opening", "guess"] = "opening"
-    text, before = f"Open {cell}.", table.position
-    while cell not in deal.mines:
-        table.open(cell, spread=True)
-        yield (turn := _turn(table, kind, (cell,), text, before))
-        while not turn.result and (safe := table.proved_safe()):
-            if deal.height * deal.width <= _MOST_TOLD:
-                steps = explain(turn.after, safe[0], time_limit=time_limit).steps
-                text = " ".join(step.text for step in steps[-_MOST_STEPS:])
-                if len(safe) > 1:
-                    text += f" Also proved safe: {listed(safe[1:])}."
-                table.open(*safe, spread=True)
-            else:
-                table.advance()
-                opened = "".join(turn.after.rows).count("H") - "".join(table.position.rows).count("H")
-                safe, text = [], f"Proof opens {counted(opened, 'cell')}."
-            yield (turn := _turn(table, "proof", tuple(safe), text, turn.after))
-        if turn.result:
-            return
-        advice = table.advise(player)
-        kind, (cell,), text, before = "guess", advice.moves, advice.text, turn.after
-    yield Turn("guess", (cell,), text, before, before, "lost")
+    player, game = player_for(strategy), Autoplay(deal, time_limit)
+    while not game.result:
+        kind: TurnKind
+        before = game.position
+        if game.left == deal.height * deal.width - len(deal.mines):
+            kind, cells, text = "opening", [deal._first], f"Open {deal._first}."
+        elif not (cells := game.proved_safe()):
+            advice = game.advise(player)
+            kind, cells, text = "guess", list(advice.moves), advice.text
+        elif deal.height * deal.width <= _MOST_TOLD:
+            kind, text = "proof", _reason(before, cells, time_limit)
+        else:
+            closed = game.left
+            game.advance()
+            kind, cells, text = "proof", [], f"Proof opens {counted(closed - game.left, 'cell')}."
+        game.open(*cells)
+        yield Turn(kind, tuple(cells), text, before, game.position, game.result)
 
 
-def _turn(
-    table: Table,
-    kind: Literal["opening", "proof", "guess"],
-    cells: tuple[Cell, ...],
-    text: str,
-    before: Position,
-) -> Turn:
-    after = table.position
-    return Turn(
-        kind, cells, text, before, after, "won" if "".join(after.rows).count("H") == after.mines else None
-    )
+def _reason(position: Position, safe: list[Cell], time_limit: float | None) -> str:
+    steps = explain(position, safe[0], time_limit=time_limit).steps
+    text = " ".join(step.text for step in steps[-_MOST_STEPS:])
+    return f"{text} Also proved safe: {listed(safe[1:])}." if safe[1:] else text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from gridproof.support.rectangles import Cell, block, checked_cell
 
 PRESETS = {"beginner": "9x9x10", "intermediate": "16x16x40", "expert": "30x16x99"}
 MINE = 9
+
+# A sum below the digits is in the margin, and one above them is on a mine.
+_OF_SUMS = b" " * ord("0") + b"012345678".ljust(256 - ord("0"), b"*")
 
 
 class Size(NamedTuple):
@@ -79,38 +83,39 @@ class Deal(Drawable):
     def size(self) -> Size:
         return Size(self.width, self.height, len(self.mines))
 
+    @property
+    def _first(self) -> Cell:
+        """The `start`, or else the first safe cell in reading order."""
+        cells = product(range(self.height), range(self.width))
+        return self.start or next(cell for cell in cells if cell not in self.mines)
+
     @cached_property
-    def _numbers(self) -> bytes:
-        """With a margin of one cell. The sums are done on all cells at once, as the bytes of one integer."""
-        stride = self.width + 1
-        marks = bytearray(stride * (self.height + 2) + 2)
-        for row, column in self.mines:
-            marks[(row + 1) * stride + column + 1] = 1
-        mined = int.from_bytes(marks, "little")
+    def _solution(self) -> Board:
+        """Each cell's number, or `*`. The sums are done on all cells at once, as the bytes of one integer."""
+        board = Board(["0" * self.width] * self.height, len(self.mines))
+        places = bytearray(len(board.marks))
+        for cell in self.mines:
+            places[board.index(cell)] = 1
+        mined, row = int.from_bytes(places), 8 * board.stride
         across = mined + (mined << 8) + (mined >> 8)
-        return (across + (across << 8 * stride) + (across >> 8 * stride) + 16 * mined).to_bytes(
-            len(marks), "little"
-        )
+        sums = int.from_bytes(board.marks) + across + (across << row) + (across >> row) + 16 * mined
+        board.marks[:] = sums.to_bytes(len(places)).translate(_OF_SUMS)
+        return board
 
     def number(self, cell: Cell) -> int:
         """What the cell shows, or `MINE`. Raises `BoardError` if it is not on the board."""
-        return self._number(checked_cell(cell, self.height, self.width))
-
-    def _number(self, cell: Cell) -> int:
-        return min(self._numbers[(cell[0] + 1) * (self.width + 1) + cell[1] + 1], MINE)
+        mark = self._solution[checked_cell(cell, self.height, self.width)]
+        return MINE if mark == "*" else int(mark)
 
     def position(self, opened: Iterable[Cell] = (), before: Position | None = None) -> Position:
-        """What a player sees after opening these safe cells. A zero opens its neighbours, flagged or not."""
-        if before and (before.height, before.width) != (self.height, self.width):
-            raise BoardError("the position before is not of the size of this deal")
-        board = Board((before or self.size.blank()).rows, len(self.mines))
-        cells = [checked_cell(cell, self.height, self.width) for cell in opened]
-        if hit := self.mines.intersection(cells):
-            raise BoardError(f"the cell {min(hit)} is a mine, so no position follows from opening it")
-        places = list(map(board.index, cells))
-        while places:
-            places = board.around_zeros(board.open(places, self._number))
-        return Position(board.rows(), board.mines)
+        """What a player sees after opening these safe cells."""
+        from gridproof.minesweeper.playing.minefield import Minefield
+
+        field = Minefield(self, before and Board(before.rows, len(self.mines)))
+        field.open(*(checked_cell(cell, self.height, self.width) for cell in opened))
+        if field.hit:
+            raise BoardError(f"the cell {field.hit} is a mine, so no position follows from opening it")
+        return Position(field.board.rows(), len(self.mines))
 
 
 def dealt(size: Size, rule: str, first: Cell, random: Random) -> Deal:

@@ -1,16 +1,14 @@
 """A game for a person, click by click."""
 
 import secrets
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from gridproof.minesweeper.board import Board
 from gridproof.minesweeper.playing.deals import Deal, Size
 from gridproof.minesweeper.playing.generating import generate
 from gridproof.minesweeper.playing.hints import Hint, hint_for
+from gridproof.minesweeper.playing.minefield import Action, Ending, Input, Minefield
 from gridproof.minesweeper.playing.openings import opening
-from gridproof.minesweeper.playing.replays import Action, Input, opened_by
 from gridproof.minesweeper.playing.strategies import STRATEGIES
 from gridproof.minesweeper.playing.terms import DIFFICULTIES, RULES, rule_for
 from gridproof.minesweeper.position import Position
@@ -70,31 +68,29 @@ class Game(Drawable):
         return game.open(board.start) if board.start else game
 
     @property
-    def result(self) -> Literal["won", "lost"] | None:
-        if self.hit is not None:
-            return "lost"
-        return "won" if self.deal and self._count("H") + self._count("F") == len(self.deal.mines) else None
+    def result(self) -> Ending:
+        return self._field().result
 
     @property
     def mines_left(self) -> int:
         """The total, less the flags."""
-        return self._size.mines - self._count("F")
+        return self._size.mines - "".join(self.position.rows).count("F")
 
     def open(self, cell: Cell) -> "Game":
         """Open a hidden cell; or the cells around a clue that has as many flags as it shows.
 
         A flag protects its cell. The first click raises as `generate` does if no such board can be dealt.
         """
-        cell = self._checked(cell)
-        action: Action = "click" if self._mark(cell) == "H" else "chord"
-        cells = opened_by(Board(self.position.rows, None), action, cell)
-        return self._opened(list(cells), [(action, cell)])
+        cell, field = self._checked(cell), self._field()
+        action: Action = "click" if field.board[cell] == "H" else "chord"
+        if field.result or not field.targets(action, cell):
+            return self
+        return self._dealt(cell)._after([(action, cell)])
 
     def flag(self, cell: Cell) -> "Game":
         """Put a flag on a hidden cell, or take it off."""
-        cell = self._checked(cell)
-        mark = {"H": "F", "F": "H"}.get(self._mark(cell))
-        return self._marked([cell], mark)._noted([("flag", cell)]) if mark and not self.result else self
+        cell, field = self._checked(cell), self._field()
+        return self._after([("flag", cell)]) if field.board[cell] in "HF" and not field.result else self
 
     def hint(self, *, everything: bool = False, time_limit: float | None = None) -> Hint:
         """The easiest safe cells with the steps to them, or else the best guess. It never sees the mines.
@@ -110,49 +106,45 @@ class Game(Drawable):
 
     def follow(self, hint: Hint) -> "Game":
         """Do what a hint of this game says, even where a flag is in the way."""
-        if self.result or not hint.moves:
+        if (field := self._field()).result or not hint.moves:
             return self
         flags, cells = list(map(self._checked, hint.flags)), list(map(self._checked, hint.moves))
-        turned = [cell for cell in flags if self._mark(cell) == "H"] + [
-            cell for cell in cells if self._mark(cell) == "F"
-        ]
-        game = self._marked(flags, "F")._noted([("flag", cell) for cell in turned])
-        return game._opened(cells, [("click", cell) for cell in cells])
+        moves: list[Input] = [("flag", cell) for cell in flags if field.board[cell] == "H"]
+        moves += [("flag", cell) for cell in cells if field.board[cell] == "F"]
+        moves += [("click", cell) for cell in cells]
+        return self._dealt(cells[0])._after(moves)
 
     @property
     def _size(self) -> Size:
         return Size(self.position.width, self.position.height, self.position.mines or 0)
 
-    def _opened(self, cells: list[Cell], moves: list[Input]) -> "Game":
-        if self.result or not cells:
-            return self
+    def _field(self) -> Minefield:
+        """Until the mines are dealt, it has none."""
+        position = self.position
+        deal = self.deal or Deal(position.height, position.width, frozenset())
+        field = Minefield(deal, Board(position.rows, position.mines))
+        field.hit = self.hit
+        return field
+
+    def _dealt(self, first: Cell, time_limit: float | None = None) -> "Game":
         deal = self.deal or generate(
             str(self._size),
             seed=self.seed,
             rule=self.rule,
-            first=cells[0],
+            first=first,
             no_guess=self.no_guess,
             difficulty=self.difficulty,
+            time_limit=time_limit,
         )
-        position = deal.position((cell for cell in cells if cell not in deal.mines), self.position)
-        game = replace(
-            self, position=position, deal=deal, hit=min(deal.mines.intersection(cells), default=None)
-        )._noted(moves)
-        return game._marked(deal.mines, "F") if game.result == "won" else game
+        return replace(self, deal=deal)
 
-    def _noted(self, moves: list[Input]) -> "Game":
-        return replace(self, moves=(*self.moves, *moves))
-
-    def _marked(self, cells: Iterable[Cell], mark: str) -> "Game":
-        board = Board(self.position.rows, self.position.mines)
-        board.mark(cells, mark)
-        return replace(self, position=Position(board.rows(), board.mines))
+    def _after(self, moves: list[Input]) -> "Game":
+        field = self._field()
+        for action, cell in moves:
+            field.play(action, cell)
+        if field.result == "won":
+            field.board.mark(field.deal.mines, "F")
+        return replace(self, position=field.position, hit=field.hit, moves=(*self.moves, *moves))
 
     def _checked(self, cell: Cell) -> Cell:
         return checked_cell(cell, self.position.height, self.position.width)
-
-    def _mark(self, cell: Cell) -> str:
-        return self.position.rows[cell[0]][cell[1]]
-
-    def _count(self, mark: str) -> int:
-        return sum(row.count(mark) for row in self.position.rows)

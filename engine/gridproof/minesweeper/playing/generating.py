@@ -10,13 +10,14 @@ from itertools import chain
 from random import Random
 
 from gridproof.core.proving.options import resolve
+from gridproof.minesweeper.playing.autoplay import Autoplay
 from gridproof.minesweeper.playing.deals import Deal, Size, dealt
 from gridproof.minesweeper.playing.rating import Climb
-from gridproof.minesweeper.playing.selfplay import table_for
 from gridproof.minesweeper.playing.terms import DIFFICULTIES, SECONDS, TRIES, rule_for
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.errors import BoardError, OptionError, check_choice
 from gridproof.support.rectangles import Cell, block, checked_cell
+from gridproof.support.rectangles_kernel import cells_marked
 
 _TRIES_A_DEAL = 400
 _MORE_TRIES = 20  # times as many for a difficulty, since most boards that proof clears are of another
@@ -87,19 +88,12 @@ def _stall(
     deal: Deal, difficulty: str | None, deadline: Deadline
 ) -> tuple[list[Cell], list[list[Cell]]] | None:
     """The unknown cells and their groups, if the steps that the difficulty allows do not clear the board."""
+    game: Climb | Autoplay
     if difficulty in ("easy", "medium"):
-        climb = Climb(deal, deadline)
-        return (
-            None
-            if climb.clears(1 + DIFFICULTIES.index(difficulty))
-            else (climb.unknown(), climb.undecided_groups())
-        )
-    assert deal.start
-    table = table_for(deal, deadline.seconds)
-    table.open(deal.start)
-    table.advance()
-    unknown = list(map(table.sheet.cell, table.sheet.places("H")))
-    return None if table.cleared else (unknown, table.undecided_groups())
+        (game := Climb(deal, deadline)).clears(1 + DIFFICULTIES.index(difficulty))
+    else:
+        (game := Autoplay(deal, deadline.seconds)).advance(deal._first)
+    return None if game.result else (cells_marked(game.board.rows(), "H"), game.undecided_groups())
 
 
 def _is_of(difficulty: str, deal: Deal, deadline: Deadline) -> bool:

@@ -8,11 +8,11 @@ from random import Random
 
 from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.proving.options import resolve
-from gridproof.minesweeper.playing.deals import Size
+from gridproof.minesweeper.playing.deals import Deal, Size
+from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.minesweeper.playing.terms import SECONDS
 from gridproof.minesweeper.position import Position
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
-from gridproof.support.rectangles import block
 
 
 def generate_puzzle(board: str = "10x10x20", *, seed: int | str = 0, time_limit: float = SECONDS) -> Position:
@@ -25,30 +25,21 @@ def generate_puzzle(board: str = "10x10x20", *, seed: int | str = 0, time_limit:
     """
     size, random, options = Size.parse(board), Random(f"puzzle {seed}"), resolve(time_limit=time_limit)
     deadline, (width, height, total) = Deadline(time_limit), size
-    order = random.sample(range(width * height), width * height)
-    mines, rows = {divmod(at, width) for at in order[:total]}, ["H" * width] * height
-
-    def put(at: int, mark: str) -> None:
-        row, column = divmod(at, width)
-        rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
-
-    def show(at: int) -> None:
-        put(at, str(len(mines.intersection(block(divmod(at, width), height, width)))))
-
+    cells = [divmod(at, width) for at in random.sample(range(width * height), width * height)]
+    field = Minefield(Deal(height, width, frozenset(cells[:total])))
+    field.uncover(list(map(field.board.index, cells[total:])))
     try:
-        for at in order[total:]:
+        for cell in cells[total:]:
             deadline.check()
-            show(at)
-        for at in order[total:]:
-            deadline.check()
-            put(at, "H")
-            verdicts = Inquiry(Position(rows, total), options, deadline).verdicts()
+            clue = field.board[cell]
+            field.board.mark([cell], "H")
+            verdicts = Inquiry(field.position, options, deadline).verdicts()
             if "?" in "".join(verdicts.rows):
-                show(at)
+                field.board.mark([cell], clue)
             else:
                 verdicts._require_all()
     except Unfinished as reason:
         if reason.stop is not Stop.TIME:
             raise
         raise Unfinished(f"no {size} puzzle was finished: {reason}; try a smaller board", Stop.TIME) from None
-    return Position(rows, total)
+    return field.position

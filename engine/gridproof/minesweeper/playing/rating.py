@@ -11,13 +11,16 @@ from gridproof.core.explaining.clues import Clue, two_clue_rule
 from gridproof.core.explaining.steps import facts_of
 from gridproof.core.jobs.explanation import easiest_step
 from gridproof.core.jobs.inquiry import Inquiry
+from gridproof.core.marking import MINE
 from gridproof.core.proving.options import resolve
 from gridproof.core.rules import connected
 from gridproof.minesweeper.playing.deals import Deal
+from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.minesweeper.position import Position
 from gridproof.support.deadlines import Deadline
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell, block
+from gridproof.support.rectangles_kernel import places_marked
 
 
 @dataclass(frozen=True)
@@ -59,23 +62,24 @@ def _neighbours(height: int, width: int) -> list[frozenset[int]]:
     ]
 
 
-class Climb:
+class Climb(Minefield):
     """A game by proof that knows which kind of step it takes. Cells are numbered in reading order."""
 
     def __init__(self, deal: Deal, deadline: Deadline) -> None:
-        self._deal, self._deadline, self._near = deal, deadline, _neighbours(deal.height, deal.width)
+        super().__init__(deal)
+        self._deadline, self._near = deadline, _neighbours(deal.height, deal.width)
         self._mines = {row * deal.width + column for row, column in deal.mines}
-        self._marks = ["H"] * (deal.height * deal.width)
-        self._left = len(self._marks) - len(self._mines)
+        self._places = places_marked(self.board.marks, b"H")
+        self._unknown = set(range(len(self._places)))
         self._cells: dict[int, set[int]] = {}  # by clue: its unknown neighbours, if it has any
         self._changed: list[int] = []
         self._unpaired: set[int] = set()
         self._most = self._pending = 0
-        self._settle(deal.start[0] * deal.width + deal.start[1] if deal.start else self._safe_cell())
+        self.settle(deal._first)
 
     def clears(self, most: int) -> bool:
         """Go on by steps of one clue, or of up to two. Whether that opens every safe cell."""
-        while self._left:
+        while self.left:
             if self._changed:
                 self._by_one(self._changed.pop())
             elif not (most > 1 and self._by_two()):
@@ -84,50 +88,51 @@ class Climb:
 
     def rating(self) -> Rating:
         total = guess = False
-        width = self._deal.width
         while not self.clears(2):
-            rows = ["".join(self._marks[at : at + width]) for at in range(0, len(self._marks), width)]
-            verdicts = Inquiry(Position(rows, len(self._mines)), resolve(), self._deadline).verdicts()
+            position = Position(self.board.rows(), self.board.mines)
+            verdicts = Inquiry(position, resolve(), self._deadline).verdicts()
             verdicts._require_all()
             if not verdicts.safe:
                 guess, self._pending = True, 0
-                self._settle(self._safe_cell())
+                self.settle(self.lucky_guesses()[0])
                 continue
             step = easiest_step(verdicts, self._deadline)
             total |= step.uses_count
             self._pending = min(self._pending, 1) if step.uses_count else max(self._pending, len(step.clues))
-            for row, column in facts_of(step):
-                self._settle(row * width + column)
+            for cell in facts_of(step):
+                self.settle(cell)
         return Rating(self._most, total, guess)
-
-    def unknown(self) -> list[Cell]:
-        return [divmod(at, self._deal.width) for at, mark in enumerate(self._marks) if mark == "H"]
 
     def undecided_groups(self) -> list[list[Cell]]:
         """The unknown cells next to clues, in groups that share no clue."""
         scopes = list(self._cells.values())
         groups = (set().union(*(scopes[at] for at in group)) for group in connected(scopes))
-        return [[divmod(at, self._deal.width) for at in sorted(group)] for group in groups]
+        return [[divmod(at, self.deal.width) for at in sorted(group)] for group in groups]
 
-    def _safe_cell(self) -> int:
-        """A lucky guess, next to a clue if there is one."""
-        edge = set().union(*self._cells.values()) - self._mines
-        return min(
-            edge or (at for at, mark in enumerate(self._marks) if mark == "H" and at not in self._mines)
-        )
+    def lucky_guesses(self) -> list[Cell]:
+        """The safe cells next to a clue or, if there are none, all that are closed. In reading order."""
+        safe = set().union(*self._cells.values()) - self._mines or self._unknown - self._mines
+        return [divmod(at, self.deal.width) for at in sorted(safe)]
+
+    def settle(self, cell: Cell) -> None:
+        """Open a safe cell, or note a mine."""
+        self._settle(cell[0] * self.deal.width + cell[1])
 
     def _settle(self, at: int) -> None:
         """A step that finds only mines counts once a safe cell has followed it."""
-        marks = self._marks
-        if marks[at] != "H":
+        if at not in self._unknown:
             return
-        marks[at] = "M" if at in self._mines else str(len(self._near[at] & self._mines))
+        self._unknown.remove(at)
         for clue in self._near[at] & self._cells.keys():
             self._cells[clue].remove(at)
             self._changed.append(clue)
-        if marks[at] != "M":
-            self._left, self._most = self._left - 1, max(self._most, self._pending)
-            self._cells[at] = {each for each in self._near[at] if marks[each] == "H"}
+        place = self._places[at]
+        if at in self._mines:
+            self.board.marks[place] = MINE
+        else:
+            self.uncover([place])
+            self._most = max(self._most, self._pending)
+            self._cells[at] = {each for each in self._near[at] if each in self._unknown}
             self._changed.append(at)
 
     def _by_one(self, at: int) -> None:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from math import prod
-from typing import Any, Literal
+from typing import Any
 
 from gridproof.core.jobs.functions import probabilities
 from gridproof.core.proving.options import Options
 from gridproof.minesweeper.playing import grading
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.grading import MARKS, Grade
-from gridproof.minesweeper.playing.replays import Action, Moment, Replay
+from gridproof.minesweeper.playing.minefield import Action, Ending
+from gridproof.minesweeper.playing.replays import Moment, Replay
 from gridproof.minesweeper.position import Position
 from gridproof.support.deadlines import Partial, Stop
 from gridproof.support.english import listed
@@ -52,7 +53,7 @@ class Review(Partial):
 
     deal: Deal = field(repr=False)
     moves: tuple[Move, ...] = field(repr=False)
-    result: Literal["won", "lost"] | None
+    result: Ending
     message: str | None = None
     stop: Stop | None = None
 

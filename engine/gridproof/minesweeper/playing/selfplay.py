@@ -1,7 +1,6 @@
 """Many seeded games, here or on workers."""
 
 import pickle
-import weakref
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from math import sqrt
@@ -9,13 +8,11 @@ from random import Random
 from time import thread_time
 from typing import NamedTuple
 
-from gridproof.core.counting.cache import Pool
 from gridproof.core.proving.options import resolve
+from gridproof.minesweeper.playing.autoplay import Autoplay
 from gridproof.minesweeper.playing.deals import Deal, Size, dealt
 from gridproof.minesweeper.playing.openings import opening
 from gridproof.minesweeper.playing.players import Player, player_for
-from gridproof.minesweeper.playing.scout import Scout
-from gridproof.minesweeper.playing.table import Table
 from gridproof.minesweeper.playing.terms import RULES
 from gridproof.minesweeper.position import Position
 from gridproof.support.arguments import argument
@@ -24,7 +21,6 @@ from gridproof.support.errors import OptionError, check_choice
 from gridproof.support.workers.runner import Work, Workers
 
 _Z = 1.959964  # for 95%
-_SCOUTS = Pool[Scout]()  # making one costs more than a game
 
 
 class Played(NamedTuple):
@@ -48,12 +44,10 @@ class Score:
         games = wins = guesses = 0
         seconds = 0.0
         for game in played:
-            games, wins, guesses, seconds = (
-                games + 1,
-                wins + game.won,
-                guesses + game.guesses,
-                seconds + game.cpu_seconds,
-            )
+            games += 1
+            wins += game.won
+            guesses += game.guesses
+            seconds += game.cpu_seconds
         return cls(games, wins, guesses, seconds)
 
     @property
@@ -91,18 +85,14 @@ class Series:
         return dealt(self.size, self.rule, first, Random(f"{self.seed} {number}"))
 
     def __call__(self, number: int) -> Played:
-        started, player, deal = thread_time(), player_for(self.strategy), self.deal(number)
-        table, cell, guesses, positions = table_for(deal, self.time_limit), deal.start, 0, []
-        assert cell is not None
-        while cell not in deal.mines:
-            table.open(cell)
-            table.advance()
-            if table.cleared:
-                break
+        started, player = thread_time(), player_for(self.strategy)
+        game, guesses, positions = Autoplay(self.deal(number), self.time_limit), 0, []
+        cell = game.deal._first
+        while not game.advance(cell):
             if self.keep_positions:
-                positions.append(table.position)
-            cell, guesses = table.guess(player), guesses + 1
-        return Played(cell not in deal.mines, guesses, thread_time() - started, positions)
+                positions.append(game.position)
+            cell, guesses = game.guess(player), guesses + 1
+        return Played(game.result == "won", guesses, thread_time() - started, positions)
 
     def play(self, games: int, workers: Workers) -> Generator[Played, None, None]:
         """Raises `Unfinished` if a worker dies on a game: leaving it out would bias the rate."""
@@ -143,14 +133,6 @@ def play(
     """
     series = Series(Size.parse(board), rule, seed, strategy, time_limit=time_limit)
     return Score.of(series.play(games, Workers(jobs, scheduler)))
-
-
-def table_for(deal: Deal, time_limit: float | None = None) -> Table:
-    sheet = deal.size.blank()._marking()
-    scout = _SCOUTS.take(lambda kept: kept.circuits.cells == len(sheet.marks), lambda: Scout(sheet))
-    table = Table(sheet, scout, deal._number, time_limit)
-    weakref.finalize(table, _SCOUTS.give_back, scout).atexit = False
-    return table
 
 
 def _lost(number: int, reason: str) -> Played:

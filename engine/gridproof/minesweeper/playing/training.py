@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from gridproof.minesweeper.playing.autoplay import Autoplay
 from gridproof.minesweeper.playing.deals import Deal
-from gridproof.minesweeper.playing.selfplay import table_for
 from gridproof.minesweeper.playing.strategies import STRATEGIES
 from gridproof.support.errors import OptionError
 
@@ -37,15 +37,11 @@ def positions_met(
 
 def _game(deal: Deal, time_limit: float | None) -> NDArray[np.int8]:
     """The board before each turn but the first. A turn opens all that is proved safe, or the safest guess."""
-    assert deal.start is not None
-    table, cells, seen = table_for(deal, time_limit), [deal.start], bytearray()
-    sheet = table.sheet
-    while cells[0] not in deal.mines:
-        table.open(*cells, spread=True)
-        cells = table.proved_safe()
-        if table.cleared:
-            break
+    game, seen = Autoplay(deal, time_limit), bytearray()
+    sheet = game.sheet
+    game.open(deal._first)
+    while not game.result:
         seen += sheet.marks[sheet.start : sheet.start + sheet.height * sheet.stride]
-        cells = cells or [table.guess(STRATEGIES["safest"])]
+        game.open(*game.proved_safe() or [game.guess(STRATEGIES["safest"])])
     boards = np.frombuffer(seen.translate(_AS_SEEN), np.int8).reshape(-1, sheet.height, sheet.stride)
     return boards[:, :, : sheet.width]

@@ -1,7 +1,8 @@
-"""A game in progress on the player's side: what is open and what is proved, updated move by move."""
+"""A game that the engine plays: what is proved is kept beside what is open, and updated move by move."""
 
-from collections.abc import Callable
+import weakref
 
+from gridproof.core.counting.cache import Pool
 from gridproof.core.marking import SAFE, UNKNOWN
 from gridproof.core.proving.part import parts_of
 from gridproof.core.proving.prover import proved_in_full
@@ -9,58 +10,56 @@ from gridproof.core.rules import read_clues
 from gridproof.core.rules_kernel import Frontier
 from gridproof.minesweeper.board import MOST_NUMBERS
 from gridproof.minesweeper.playing.advice import SHOWN, Advice, advice_for
+from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.guessing import choose
+from gridproof.minesweeper.playing.minefield import Ending, Minefield
 from gridproof.minesweeper.playing.moves import advise
 from gridproof.minesweeper.playing.players import Player, own_guess
 from gridproof.minesweeper.playing.scout import Scout
 from gridproof.minesweeper.playing.scout_kernel import blank_spent_clues
 from gridproof.minesweeper.playing.strategies import Strategy
-from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sheet import Sheet
 from gridproof.minesweeper.sheet_kernel import constraints_of
 from gridproof.support.deadlines import Deadline, Unfinished
 from gridproof.support.rectangles import Cell
 
-_AS_SEEN = bytes.maketrans(b"MS", b"HH")
+_SCOUTS = Pool[Scout]()  # making one costs more than a game
 
 
-class Table:
-    """It learns of the board only through `show`, which opens a cell and gives its number.
+class Autoplay(Minefield):
+    """Its board is a `sheet`. Proofs and guesses get that alone, so they never see the mines.
 
     A position that cannot be proved within the time limit raises `Unfinished`.
     """
 
-    def __init__(
-        self, blank: Sheet, scout: Scout, show: Callable[[Cell], int], time_limit: float | None
-    ) -> None:
-        self.sheet, self._scout, self._show, self._time_limit = blank, scout, show, time_limit
-        self._frontier = read_clues(blank, False, Frontier(len(blank.marks), MOST_NUMBERS * len(blank.marks)))
+    def __init__(self, deal: Deal, time_limit: float | None = None) -> None:
+        self.sheet, self._time_limit = deal.size.blank()._marking(), time_limit
+        super().__init__(deal, self.sheet)
+        places = len(self.sheet.marks)
+        self._scout = _SCOUTS.take(lambda kept: kept.circuits.cells == places, lambda: Scout(self.sheet))
+        weakref.finalize(self, _SCOUTS.give_back, self._scout).atexit = False
+        self._frontier = read_clues(self.sheet, False, Frontier(places, MOST_NUMBERS * places))
         self._counted: tuple[Sheet, float] | None = None
 
-    @property
-    def position(self) -> Position:
-        """What is open, without what is proved."""
-        return Position(self.sheet.rows(_AS_SEEN), self.sheet.mines)
-
-    @property
-    def cleared(self) -> bool:
-        return b"H" not in self.sheet.marks and b"S" not in self.sheet.marks
-
-    def open(self, *cells: Cell, spread: bool = False) -> None:
-        """The cells must be safe. With `spread`, a zero opens its neighbours."""
-        self._open(list(map(self.sheet.index, cells)), spread)
+    def uncover(self, places: list[int]) -> list[int]:
+        self._frontier.settle(places, list(range(1, len(places) + 1)))  # as safe, or else the game is over
+        opened = super().uncover(places)
+        self._frontier.add(constraints_of(self.sheet.marks, self.sheet.stride, opened))
+        return opened
 
     def proved_safe(self) -> list[Cell]:
         """Safe cells that are not open yet: by the local rules or, where they stall, by counting."""
         return list(map(self.sheet.cell, self._safe()))
 
-    def advance(self) -> None:
-        """Open cells for as long as any can be proved safe."""
+    def advance(self, *cells: Cell) -> Ending:
+        """Open these cells, and then others for as long as any can be proved safe. Returns the result."""
+        self.uncover(list(map(self.sheet.index, cells)))
         while safe := self._safe():
-            self._open(safe, spread=False)
+            self.uncover(safe)
+        return self.result
 
     def guess(self, player: Player) -> Cell:
-        """This and the next two are for when nothing is safe, and the board is not cleared."""
+        """This and the next two are for when nothing is safe, and the game goes on."""
         if self._counted is None or not isinstance(player, Strategy):
             return self.advise(player).moves[0]
         return self.sheet.cell(choose(self._scout, *self._counted, player).at)
@@ -77,24 +76,15 @@ class Table:
         """The undecided cells next to clues, in groups that share no clue."""
         return [list(map(self.sheet.cell, part.cells)) for part in parts_of(self._frontier)]
 
-    def _open(self, places: list[int], spread: bool) -> None:
-        sheet = self.sheet
-        while places:
-            self._frontier.settle(places, list(range(1, len(places) + 1)))
-            opened = sheet.open(places, self._show)
-            self._frontier.add(constraints_of(sheet.marks, sheet.stride, opened))
-            places = sheet.around_zeros(opened) if spread else []
-
     def _safe(self) -> list[int]:
-        while True:
+        while not self.result:
             self._frontier.presolve()
             if (safe := self.sheet.places("S")) or not self._prove():
                 return safe
+        return []
 
     def _prove(self) -> bool:
         """Whether a count settles more cells."""
-        if b"H" not in self.sheet.marks:
-            return False
         copy, self._counted = self.sheet.fork(), None
         blank_spent_clues(copy.marks, copy.stride)
         copy.read_clues()
