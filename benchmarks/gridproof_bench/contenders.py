@@ -205,3 +205,55 @@ TOOLLIB_ODDS = Contender("ms-toollib", _toollib_odds, _toollib_game, _read_tooll
 CAPTURE = {method: _capturer(method, partial(solve, method=method)) for method in METHODS}
 PLAIN_FILL = _capturer("plain fill", plain_fill)
 SCIPY = _capturer("scipy", _scipy_label, needs="scipy")
+
+
+def _backbone(system: gridproof.System) -> tuple[frozenset[Any], frozenset[Any]] | None:
+    """Its safe and its mined cells, or None if no layout fits."""
+    try:
+        verdicts = prove(system)
+    except gridproof.Inconsistent:
+        return None
+    verdicts._require_all()
+    return verdicts.safe, verdicts.mined
+
+
+def _imported(system: gridproof.System) -> gridproof.System:
+    import highspy  # noqa: F401  (which only some systems need, and no peer pays for its imports)
+
+    return system
+
+
+def linear_rows(system: gridproof.System) -> tuple[tuple[Any, ...], list[Any]]:
+    """The cells, and each constraint as its terms on the cells' places, and two bounds."""
+    marking, rows = system._marking().own(), []
+    total = [] if system.mines is None else [(list(range(len(system.cells))), system.mines, system.mines)]
+    for literals, low, high in (*(each for _, each in marking.sums()), *total):
+        negated = sum(at < 0 for at in literals)
+        rows.append(
+            ([(1, str(at)) if at >= 0 else (-1, str(~at)) for at in literals], low - negated, high - negated)
+        )
+    return system.cells, rows
+
+
+def by_exact(given: tuple[tuple[Any, ...], list[Any]], seconds: float = 0) -> Any:
+    """The same as `_backbone`, by the pseudo-Boolean solver Exact. Raises `TimeoutError`."""
+    from exact import Exact
+
+    (cells, rows), solver = given, Exact([("verbosity", "0")])
+    names = list(map(str, range(len(cells))))
+    for name in names:
+        solver.addVariable(name)
+    for terms, low, high in rows:
+        solver.addConstraint(terms, True, low, True, high)
+    state, bounds = solver.propagate(names, seconds)
+    if state == "TIMEOUT":
+        raise TimeoutError
+    forced = (
+        frozenset(cell for cell, each in zip(cells, bounds, strict=False) if each == (value, value))
+        for value in (0, 1)
+    )
+    return tuple(forced) if state == "SAT" else None
+
+
+BACKBONE = Contender("gridproof", _backbone, _imported)
+EXACT = Contender("exact", by_exact, linear_rows, needs="exact")

@@ -1,16 +1,19 @@
 """What `peers` runs. A new peer is one more contender here, and a new job one more contest."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from gridproof import Position
+from gridproof import Position, System, read_positions
 from gridproof_bench.cases import pattern_name, scaled
 from gridproof_bench.checks import same_board, same_count, same_odds, same_verdicts
 from gridproof_bench.contenders import (
+    BACKBONE,
     CAPTURE,
     COUNT,
+    EXACT,
     PLAIN_FILL,
     PROBABILITIES,
     PROVE,
@@ -23,10 +26,12 @@ from gridproof_bench.contenders import (
 from gridproof_bench.generators.games import expert_positions
 from gridproof_bench.generators.patterns import patterned
 from gridproof_bench.generators.shapes import SHAPES, region_board
+from gridproof_bench.generators.systems import SYSTEMS
 from gridproof_bench.solvers import CADICAL, CP_SAT, GANAK
 
 _BOARDS_A_SHAPE = 5
 _WIDE_SECONDS = 10
+_SYSTEM_SIDE = 10
 
 
 class _Wide(NamedTuple):
@@ -71,11 +76,28 @@ class Contest:
     """The extra that installs its peers."""
 
 
-def contests(seed: int, positions: int, size: int) -> list[Contest]:
-    """
+def contests(seed: int, positions: int, size: int, formulas: Sequence[str] = ()) -> list[Contest]:
+    """With `formulas`, which are files or folders, there is only the backbone of those.
+
     >>> list(dict.fromkeys(contest.name for contest in contests(seed=0, positions=1, size=5)))
-    ['prove', 'probabilities', 'count', 'capture']
+    ['prove', 'probabilities', 'count', 'backbone', 'capture']
     """
+    if formulas:
+        entries = (entry for source in formulas for entry in read_positions(source))
+        return [
+            _backbones(
+                {
+                    os.path.basename(each.id): [each.board]
+                    for each in entries
+                    if isinstance(each.board, System)
+                }
+            )
+        ]
+    side = scaled(_SYSTEM_SIDE, size)
+    systems = {
+        name: [make(Random(f"{seed} {name} {at}"), side) for at in range(_BOARDS_A_SHAPE)]
+        for name, make in SYSTEMS.items()
+    }
     # The warm-up is from a game of its own, so that no cache can carry a part of it into a timed position.
     first = expert_positions(Random(f"{seed} warm-up"), 1)[0].position
     expert = [puzzle.position for puzzle in expert_positions(Random(f"{seed} expert"), positions)]
@@ -87,8 +109,21 @@ def contests(seed: int, positions: int, size: int) -> list[Contest]:
         Contest("probabilities", (PROBABILITIES, TOOLLIB_ODDS), first, {"expert": expert}, same_odds),
         *_wide_contests("prove", (PROVE, CP_SAT, CADICAL), same_verdicts, _WIDE_PROVE, seed, size),
         *_wide_contests("count", (COUNT, GANAK), same_count, _WIDE_COUNT, seed, size),
+        _backbones(systems),
         Contest("capture", capturers, region_board(rng, size, "random"), shapes, same_board),
     ]
+
+
+def _backbones(inputs: dict[str, list[Any]]) -> Contest:
+    warm_up = SYSTEMS["sums"](Random(0), 3)
+    return Contest(
+        "backbone",
+        (BACKBONE, EXACT),
+        warm_up,
+        inputs,
+        lambda ours, theirs, _: ours == theirs,
+        extra="solvers",
+    )
 
 
 def _wide_contests(

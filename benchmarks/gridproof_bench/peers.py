@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from statistics import fmean, median
+from statistics import fmean, geometric_mean, median
 from typing import Literal
 
 from gridproof_bench.contenders import Contender
@@ -64,6 +64,12 @@ def run_contest(contest: Contest, rounds: int) -> Iterator[Standing]:
             else:
                 yield _compared(standing, contest, contender, runs, range(start, start + len(group)))
         start += len(group)
+    if contest.name == "backbone" and not failures:
+        times = {name: _best_times(own, range(1, start)) for name, own in runs.items() if own}
+        for board, mean in ("all, arithmetic mean", fmean), ("all, geometric mean", geometric_mean):
+            for name, own in times.items():
+                standing = Standing(contest.name, board, name, baseline, len(own))
+                yield replace(standing, mean_ms=mean(own), ratio=mean(own) / mean(times[baseline]))
 
 
 def _compared(
