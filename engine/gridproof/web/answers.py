@@ -15,10 +15,10 @@ from gridproof.render.records import Record
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
 from gridproof.web.drawing import drawn
-from gridproof.web.fields import Board, Question
+from gridproof.web.fields import BoardRequest, CellRequest
 
 
-def analyze(fields: Board, time_limit: float) -> Record:
+def analyze(fields: BoardRequest, time_limit: float) -> Record:
     outcome, record = reasoned("analyze", fields, time_limit)
     if outcome.conflict:
         return record | {"summary": summaries.conflict_summary(outcome.conflict)}
@@ -27,16 +27,16 @@ def analyze(fields: Board, time_limit: float) -> Record:
     return record | {"summary": summary, "drawn": drawn(outcome.result)}
 
 
-def explain(fields: Question, time_limit: float) -> Record:
+def explain(fields: CellRequest, time_limit: float) -> Record:
     return reasoned("explain", fields, time_limit, cell=fields.cell)[1]
 
 
-def advise(fields: Board, time_limit: float) -> Record:
+def advise(fields: BoardRequest, time_limit: float) -> Record:
     advice = moves.advise(fields.position(), flags=fields.flag_mode(), time_limit=time_limit)
     return {"status": "ok", "moves": advice.moves, "advice": records.advice_record(advice)}
 
 
-def grade(fields: Question, time_limit: float) -> Record:
+def grade(fields: CellRequest, time_limit: float) -> Record:
     """With the last step to what was provable, and the mines that this step takes as known."""
     outcome, _ = reasoned("grade", fields, time_limit, Tried.of(fields.position(), fields.cell))
     if (graded := outcome.result) is None:
@@ -48,7 +48,7 @@ def grade(fields: Question, time_limit: float) -> Record:
     return _status(outcome) | {"grade": graded.grade, "text": graded.text, "step": step}
 
 
-def regions(fields: Board, _: float) -> Record:
+def regions(fields: BoardRequest, _: float) -> Record:
     result = captured(fields)
     found = find_regions(list(map(list, result.before)), paths=True)
     spared = sum(not region.captured for region in found)
@@ -62,12 +62,12 @@ def regions(fields: Board, _: float) -> Record:
     }
 
 
-def captured(fields: Board) -> Capture:
+def captured(fields: BoardRequest) -> Capture:
     return capture(list(map(list, fields.rows)), "flood")
 
 
 def reasoned(
-    name: str, fields: Board, time_limit: float, board: Position | None = None, **options: Any
+    name: str, fields: BoardRequest, time_limit: float, board: Position | None = None, **options: Any
 ) -> tuple[Outcome[Position, Any], Record]:
     """The outcome of a job, which has a result or a conflict, and its record."""
     job = Job(name, {"flags": fields.flag_mode(), "time_limit": time_limit, **options})

@@ -19,8 +19,8 @@ from gridproof.support.workers.pools import WorkerLost
 from gridproof.web import tasks
 from gridproof.web.crew import Crew
 from gridproof.web.fields import MOST_CELLS
-from gridproof.web.guard import Guard
-from gridproof.web.tasks import Reply, refusal
+from gridproof.web.guard import OriginGuard
+from gridproof.web.tasks import HttpReply, refusal
 
 MOST_BYTES = 16_000_000
 
@@ -65,10 +65,10 @@ def make_app(crew: Crew, time_limit: float) -> Starlette:
         Mount("/static", _Files(directory=_STATIC)),
         *(Route(f"/api/{route}", partial(api, route), methods=["POST"]) for route in tasks.TAKES),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard)])
+    return Starlette(routes=routes, middleware=[Middleware(OriginGuard)])
 
 
-async def _reply(route: str, request: Request, crew: Crew, time_limit: float) -> Reply:
+async def _reply(route: str, request: Request, crew: Crew, time_limit: float) -> HttpReply:
     # A browser sends these types to another site only after asking it, and this server never agrees.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != tasks.TAKES[route]:
         return refusal(415, f"the Content-Type must be {tasks.TAKES[route]}")

@@ -23,7 +23,7 @@ class Rows(Struct, kw_only=True):
         check_rows(self.rows)
 
 
-class Board(Rows, kw_only=True):
+class BoardRequest(Rows, kw_only=True):
     """A position, or a board of regions. The engine checks the total and the flags.
 
     The rows of a picture are those that were seen, whatever is `doubtful` or lies along `open_edges`.
@@ -46,11 +46,11 @@ class Board(Rows, kw_only=True):
         return self.flags or "check"
 
 
-class Question(Board):
+class CellRequest(BoardRequest):
     cell: Any = None
 
 
-class Download(Board):
+class Download(BoardRequest):
     format: str
     kind: str | None = None
 
@@ -66,7 +66,7 @@ class GameState(Rows):
     moves: list[tuple[Action, tuple[int, int]]] = msgspec.field(default_factory=list)
 
 
-class Move(Struct):
+class PlayRequest(Struct):
     """`start` takes a `board` and the four fields after it. Every other action takes a `game`."""
 
     action: Literal["start", "open", "flag", "hint", "step", "sweep", "save"]

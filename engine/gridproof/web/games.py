@@ -15,10 +15,10 @@ from gridproof.render.records import Record
 from gridproof.support.errors import BoardError, OptionError
 from gridproof.support.rectangles import Cell, block, checked_cell, with_marks
 from gridproof.support.rectangles_kernel import cells_marked
-from gridproof.web.fields import GameState, Move, check_fits, check_rows
+from gridproof.web.fields import GameState, PlayRequest, check_fits, check_rows
 
 
-def play(move: Move, time_limit: float) -> Record | bytes:
+def play(move: PlayRequest, time_limit: float) -> Record | bytes:
     if move.action == "start":
         return game_record(_start(move))
     if move.game is None:
@@ -63,7 +63,7 @@ def _ending(before: Game, game: Game, time_limit: float) -> list[str] | None:
     return [review.ending, *(move.text for move in review.moves)]
 
 
-def _start(move: Move) -> Game:
+def _start(move: PlayRequest) -> Game:
     if move.board is None:
         raise OptionError("the request lacks board")
     size = Size.parse(move.board)

@@ -14,29 +14,29 @@ from gridproof.web import answers, fields, files, games
 JSON, BYTES = "application/json", "application/octet-stream"
 
 _OF_FIELDS: dict[str, tuple[type, Callable[[Any, float], Record | bytes]]] = {
-    "analyze": (fields.Board, answers.analyze),
-    "explain": (fields.Question, answers.explain),
-    "grade": (fields.Question, answers.grade),
-    "advise": (fields.Board, answers.advise),
-    "regions": (fields.Board, answers.regions),
+    "analyze": (fields.BoardRequest, answers.analyze),
+    "explain": (fields.CellRequest, answers.explain),
+    "grade": (fields.CellRequest, answers.grade),
+    "advise": (fields.BoardRequest, answers.advise),
+    "regions": (fields.BoardRequest, answers.regions),
     "write": (fields.Download, files.write),
-    "play": (fields.Move, games.play),
+    "play": (fields.PlayRequest, games.play),
 }
 TAKES = dict.fromkeys(_OF_FIELDS, JSON) | {"read": BYTES}
 """Each route below /api, with the type of its body."""
 
 
-class Reply(NamedTuple):
+class HttpReply(NamedTuple):
     content: bytes
     status_code: int = 200
     media_type: str = JSON
 
 
-def refusal(status: int, message: str) -> Reply:
-    return Reply(encoded({"status": "error", "message": message}).encode(), status)
+def refusal(status: int, message: str) -> HttpReply:
+    return HttpReply(encoded({"status": "error", "message": message}).encode(), status)
 
 
-def answer(route: str, body: bytes, query: Mapping[str, str], time_limit: float) -> Reply:
+def answer(route: str, body: bytes, query: Mapping[str, str], time_limit: float) -> HttpReply:
     try:
         with spelled("page"):
             if route == "read":
@@ -47,8 +47,8 @@ def answer(route: str, body: bytes, query: Mapping[str, str], time_limit: float)
     except (BoardError, OptionError, Unfinished) as error:
         return refusal(400, str(error))
     if isinstance(result, bytes):
-        return Reply(result, media_type=BYTES)
-    return Reply(encoded(result).encode())
+        return HttpReply(result, media_type=BYTES)
+    return HttpReply(encoded(result).encode())
 
 
 def warm_up() -> None:
