@@ -13,7 +13,7 @@ from gridproof_bench.figures import Figure
 from gridproof_bench.generators.games import expert_positions, game_in_progress
 from gridproof_bench.generators.scatter import scattered
 from gridproof_bench.measure import Failed, measure
-from gridproof_bench.whole import Run, run_gridproof
+from gridproof_bench.whole import Usage, run_gridproof
 
 _DISTINCT = 5000  # positions, which the batch then repeats. Nothing is cached from board to board.
 _ROUNDS = 3
@@ -36,7 +36,7 @@ def _long_batch(folder: Path, seed: int, boards: int) -> Iterator[Figure]:
         for number, puzzle in enumerate(islice(cycle(puzzles), boards)):
             print(json.dumps({"id": number, "rows": puzzle.rows, "mines": len(puzzle.layout)}), file=file)
 
-    def batch(job: str, jobs: int) -> Run:
+    def batch(job: str, jobs: int) -> Usage:
         output.unlink(missing_ok=True)
         run = run_gridproof(job, source, "--output", output, *(["--jobs", jobs] if jobs else []))
         with output.open() as lines:
@@ -44,7 +44,7 @@ def _long_batch(folder: Path, seed: int, boards: int) -> Iterator[Figure]:
                 raise Failed("the batch did not answer each board once")
         return run
 
-    runs: dict[int, list[Run]] = {0: [], 1: [], 2: []}
+    runs: dict[int, list[Usage]] = {0: [], 1: [], 2: []}
     positions, peer_ms = [puzzle.position for puzzle in puzzles], []
     for _ in range(_ROUNDS):
         if TOOLLIB.installed:

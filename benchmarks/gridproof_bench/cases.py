@@ -31,7 +31,7 @@ _ALL_SITES_SETTLED = 0.97
 
 
 @dataclass(frozen=True)
-class Job:
+class TimedJob:
     """A contender, and how to grade it."""
 
     name: str
@@ -51,7 +51,7 @@ class Job:
 class Case:
     """One job on one square board."""
 
-    job: Job
+    job: TimedJob
     board: str
     size: int
     generate: Callable[[Random, int], Any]
@@ -66,10 +66,10 @@ def cases(size: int) -> list[Case]:
     >>> cases(200)[0].name
     'prove: game, 25% played'
     """
-    prove = Job("prove", PROVE, attrgetter("position"), check_verdicts)
-    count = Job("probabilities", PROBABILITIES, attrgetter("position"), check_odds, limit_mb=1000)
-    graph = Job("prove from a graph", PROVE_GRAPH, on_graph, check_verdicts)
-    captures = [Job(f"capture {method}", CAPTURE[method], tuple, check_capture) for method in CAPTURE]
+    prove = TimedJob("prove", PROVE, attrgetter("position"), check_verdicts)
+    count = TimedJob("probabilities", PROBABILITIES, attrgetter("position"), check_odds, limit_mb=1000)
+    graph = TimedJob("prove from a graph", PROVE_GRAPH, on_graph, check_verdicts)
+    captures = [TimedJob(f"capture {method}", CAPTURE[method], tuple, check_capture) for method in CAPTURE]
     return [
         *_minesweeper_cases(prove, size),
         *_wide_prove_cases(size),
@@ -94,19 +94,19 @@ def pattern_name(pattern: str, density: float, all_sites: bool) -> str:
 
 
 def _pattern_case(
-    job: Job, side: int, pattern: str, density: float, all_sites: bool = False, note: str = ""
+    job: TimedJob, side: int, pattern: str, density: float, all_sites: bool = False, note: str = ""
 ) -> Case:
     generate = partial(patterned, pattern=pattern, density=density, all_sites=all_sites)
     return Case(job, pattern_name(pattern, density, all_sites) + note, side, generate)
 
 
-def _dense_case(job: Job, side: int, density: float, shown: float) -> Case:
+def _dense_case(job: TimedJob, side: int, density: float, shown: float) -> Case:
     generate = partial(scattered, shown=shown, density=density)
     return Case(job, f"wide scatter {density:.0%}, {shown:.0%} shown", side, generate)
 
 
 def _wide_prove_cases(size: int) -> Iterator[Case]:
-    every = Job("prove", PROVE_IN_TIME, attrgetter("position"), check_attempt, told_the_limit=True)
+    every = TimedJob("prove", PROVE_IN_TIME, attrgetter("position"), check_attempt, told_the_limit=True)
     most = replace(every, check=partial(check_attempt, share=_ALL_SITES_SETTLED))
     for density, shown in ((0.25, 0.33), (0.3, 0.37), (0.4, 0.35), (0.5, 0.42)):
         yield _dense_case(every, size, density, shown)
@@ -124,7 +124,7 @@ def _wide_prove_cases(size: int) -> Iterator[Case]:
         yield _pattern_case(every, scaled(side, size), pattern, density, all_sites=True, note=", small")
 
 
-def _wide_odds_cases(job: Job, size: int) -> Iterator[Case]:
+def _wide_odds_cases(job: TimedJob, size: int) -> Iterator[Case]:
     for density, shown in ((0.3, 0.37), (0.5, 0.42)):
         yield _dense_case(job, size, density, shown)
     for pattern, density, side in (
@@ -136,7 +136,7 @@ def _wide_odds_cases(job: Job, size: int) -> Iterator[Case]:
         yield _pattern_case(job, scaled(side, size), pattern, density, note=", small")
 
 
-def _minesweeper_cases(job: Job, size: int) -> Iterator[Case]:
+def _minesweeper_cases(job: TimedJob, size: int) -> Iterator[Case]:
     generate: Callable[[Random, int], Puzzle]
     for progress in (0.25, 0.6, 0.9, 0.99):
         yield Case(job, f"game, {progress:.0%} played", size, partial(game_in_progress, progress=progress))

@@ -26,7 +26,7 @@ from gridproof_bench.estimates import Accuracy, estimate_cases, run_accuracy
 from gridproof_bench.figures import Figure
 from gridproof_bench.lab.commands import LAB_COMMANDS
 from gridproof_bench.lab.instances import LARGEST_SIDE
-from gridproof_bench.limit import LIMIT_MS, Result, run_case
+from gridproof_bench.limit import LIMIT_MS, CaseResult, run_case
 from gridproof_bench.machine import this_machine
 from gridproof_bench.measure import Failed
 from gridproof_bench.page import page_figures
@@ -35,7 +35,7 @@ from gridproof_bench.reasons import reason_figures
 from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
 from gridproof_bench.winrates import INGREDIENTS, WinRate, board_figures, win_rates
 
-Record = TypeVar("Record", Result, Standing, Accuracy, Figure, WinRate)
+Record = TypeVar("Record", CaseResult, Standing, Accuracy, Figure, WinRate)
 Step = TypeVar("Step", Case, Contest)
 
 _INTERRUPTED = 130

@@ -19,7 +19,7 @@ Grade = Literal["ok", "miss", "wrong", "error"]
 
 
 @dataclass(frozen=True)
-class Result:
+class CaseResult:
     """One case. What could not be measured is None."""
 
     job: str
@@ -41,13 +41,13 @@ class Result:
         return self.grade == "ok"
 
 
-def run_case(case: Case, seed: int, limit_ms: float = LIMIT_MS) -> Result:
+def run_case(case: Case, seed: int, limit_ms: float = LIMIT_MS) -> CaseResult:
     """Generate the board, time the job in a fresh process, and check its answer."""
     contender, limit_ms = case.job.contender, limit_ms * case.job.time_factor
     if case.job.told_the_limit:
         seconds = _SHARE_TOLD * max(limit_ms, 1) / 1000
         contender = replace(contender, run=partial(contender.run, time_limit=seconds))
-    result = Result(case.job.name, case.board, case.size, limit_ms, case.job.limit_mb)
+    result = CaseResult(case.job.name, case.board, case.size, limit_ms, case.job.limit_mb)
     try:
         board = case.generate(Random(f"{seed} {case.board}"), case.size)
     except TooWide as error:

@@ -9,12 +9,12 @@ from rich.text import Text
 
 from gridproof_bench.estimates import TARGETS, Accuracy
 from gridproof_bench.figures import Figure
-from gridproof_bench.limit import Result
+from gridproof_bench.limit import CaseResult
 from gridproof_bench.peers import Standing
 from gridproof_bench.winrates import WinRate
 
 
-def print_limit(console: Console, results: Sequence[Result]) -> None:
+def print_limit(console: Console, results: Sequence[CaseResult]) -> None:
     """The table of `limit`, the reason for each grade but "ok", and a summary."""
     table = new_table("Job", "Board", numbers=("Side", "ms", "MB", "Settled", "Checked"))
     notes = []

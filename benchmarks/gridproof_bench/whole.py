@@ -15,14 +15,14 @@ from gridproof_bench.supervising import cpu_of_children
 _LOOK_SECONDS = 0.2
 
 
-class Run(NamedTuple):
+class Usage(NamedTuple):
     seconds: float
     cpu_seconds: float
     peaks: list[float]
     """At each look, the highest peak of memory among the command and its workers. Linux only."""
 
 
-def run_gridproof(*words: object) -> Run:
+def run_gridproof(*words: object) -> Usage:
     """Raises `Failed` unless it exits with 0."""
     command = [sys.executable, "-m", "gridproof", *map(str, words)]
     started, cpu_before, peaks = perf_counter(), cpu_of_children(), []
@@ -35,7 +35,7 @@ def run_gridproof(*words: object) -> Run:
                 peaks += sorted(_peaks(process.pid))[-1:]
     if process.returncode:
         raise Failed(f"gridproof ended with status {process.returncode}: {errors[-200:].strip()}")
-    return Run(perf_counter() - started, cpu_of_children() - cpu_before, peaks)
+    return Usage(perf_counter() - started, cpu_of_children() - cpu_before, peaks)
 
 
 def _peaks(pid: int) -> Iterator[float]:

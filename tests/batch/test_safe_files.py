@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import gridproof
-from gridproof.batch.labels import Boards
+from gridproof.batch.labels import BoardFile
 from gridproof.support.files import Guard
 
 STORED = Path(__file__).parent / "stored"
@@ -200,7 +200,7 @@ def test_the_same_bytes_of_another_type_are_other_boards(gridproof_command):
 def test_a_file_that_changes_during_the_run_is_not_mixed(tmp_path, in_place):
     np.save(path := tmp_path / "b.npy", np.zeros((2, 1, 1), np.int8))
     os.utime(path, (0, 0))
-    boards = Boards(str(path), None)
+    boards = BoardFile(str(path), None)
     first, _ = boards.block(0, 1)
     np.save(new := path if in_place else tmp_path / "new.npy", np.ones((2, 1, 1), np.int8))
     new.replace(path)

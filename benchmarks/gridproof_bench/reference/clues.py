@@ -41,7 +41,7 @@ _Window = tuple[list[Equation], list[Cell]]
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Findings:
     """A cell next to a clue that is neither forced nor in a change was too hard to decide."""
 
     forced: dict[Cell, bool]
@@ -53,11 +53,11 @@ class Analysis:
     """The equations over the cells that are not in `forced`, in independent groups."""
 
 
-def analyse(puzzle: Puzzle) -> Analysis:
+def analyse(puzzle: Puzzle) -> Findings:
     """Sort the hidden cells by what the clues say of them.
 
     >>> analyse(Puzzle(("1HH",), frozenset({(0, 1)})))
-    Analysis(forced={(0, 1): True}, changes=[], untouched=[(0, 2)], groups=[])
+    Findings(forced={(0, 1): True}, changes=[], untouched=[(0, 2)], groups=[])
     """
     equations, hidden = read_equations(puzzle.rows, puzzle.torus), cells_with(puzzle.rows, "H")
     if not fits(equations, puzzle.layout) or not puzzle.layout.issubset(hidden):
@@ -82,7 +82,7 @@ def analyse(puzzle: Puzzle) -> Analysis:
             forced |= {cell: cell in puzzle.layout for cell in found.stuck}
             waiting.difference_update(found.stuck)
         equations = substitute(equations, forced)
-    return Analysis(forced, changes, untouched, split(equations))
+    return Findings(forced, changes, untouched, split(equations))
 
 
 def _tiles(equations: Sequence[Equation], margin: int) -> Iterator[_Window]:

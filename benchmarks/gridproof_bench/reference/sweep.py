@@ -7,7 +7,7 @@ leave the same needs merge. A set of counts is an integer, with bit k set if k m
 from collections.abc import Sequence
 
 from gridproof.support.rectangles import Cell
-from gridproof_bench.reference.clues import LARGEST_GROUP, Analysis
+from gridproof_bench.reference.clues import LARGEST_GROUP, Findings
 from gridproof_bench.reference.equations import Equation, by_cell, cells_of
 from gridproof_bench.reference.order import narrow_order
 
@@ -103,7 +103,7 @@ def members(counts: int) -> list[int]:
     return [count for count in range(counts.bit_length()) if counts >> count & 1]
 
 
-def sweeps(analysis: Analysis) -> list[Sweep]:
+def sweeps(analysis: Findings) -> list[Sweep]:
     """Independent sweeps that cover every cell that the clues do not force. Raises `TooWide`."""
     orders = []
     for group in analysis.groups:

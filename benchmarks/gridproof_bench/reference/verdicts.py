@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gridproof.support.rectangles import Cell
 from gridproof_bench.puzzle import Puzzle, cells_with
-from gridproof_bench.reference.clues import Analysis, Change, analyse
+from gridproof_bench.reference.clues import Change, Findings, analyse
 from gridproof_bench.reference.sweep import Sweep, TooWide, members, sweeps
 
 
@@ -26,7 +26,7 @@ def reference_verdicts(puzzle: Puzzle) -> dict[Cell, str]:
     return dict(sorted(verdicts.items()))
 
 
-def _plainly_undecided(analysis: Analysis, layout: frozenset[Cell]) -> Iterator[Cell]:
+def _plainly_undecided(analysis: Findings, layout: frozenset[Cell]) -> Iterator[Cell]:
     """The cells of the changes whose gain or loss of mines other changes can make up.
 
     A change leaves the sum of every clue as it is, so changes that share no cell can be made together.

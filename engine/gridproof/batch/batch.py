@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from gridproof.batch.jobs import Job, certificate_stands
 from gridproof.batch.store import Store, check_same
-from gridproof.batch.table import Table, row_of
+from gridproof.batch.table import Spreadsheet, row_of
 from gridproof.formats.entry import Unread
 from gridproof.formats.links import is_link
 from gridproof.formats.sources import Reader, unread
@@ -175,7 +175,9 @@ class Batch:
     def _boards(self) -> Iterator[Unread[Any]]:
         return (item for source in self._sources for item in unread(source, self._kind, self._written))
 
-    def _open(self, stack: ExitStack, boards: Iterator[Unread[Any]]) -> tuple[Store | None, Table | None]:
+    def _open(
+        self, stack: ExitStack, boards: Iterator[Unread[Any]]
+    ) -> tuple[Store | None, Spreadsheet | None]:
         """Check the files, and take the boards that they have answered. No file is changed yet."""
         job, files, store, table = self._job, self._files, None, None
         if files.csv:
@@ -195,7 +197,7 @@ class Batch:
                 self.summed[record.get(job.summed or "")] += 1
                 self.resumed += 1
         if files.csv:
-            table = Table(stack, files.csv, job.name, files.guard, ours=self.resumed > 0)
+            table = Spreadsheet(stack, files.csv, job.name, files.guard, ours=self.resumed > 0)
         return store, table
 
     def _fault_of(self, record: Record, board: Unread[Any] | None) -> str | None:

@@ -33,7 +33,7 @@ _BLOCK_CELLS, _WORKER_BLOCK_CELLS = 4_000_000, 500_000  # several blocks are und
 _Block = tuple[NDArray[Any], NDArray[np.intc] | None]
 
 
-class Run(msgspec.Struct):
+class LabelRun(msgspec.Struct):
     """What a folder of labels was made from. It is kept there, so that only the same work is resumed."""
 
     format: str
@@ -48,12 +48,12 @@ class Run(msgspec.Struct):
     """Version 1 has neither of the last two."""
 
     @staticmethod
-    def stored(folder: str) -> "Run | None":
+    def stored(folder: str) -> "LabelRun | None":
         """That of an earlier run, if there was one."""
         if not (path := Path(folder, LABELS_FILE)).exists():
             return None
         try:
-            run = msgspec.json.decode(path.read_bytes(), type=Run)
+            run = msgspec.json.decode(path.read_bytes(), type=LabelRun)
         except (msgspec.MsgspecError, OSError) as error:
             raise cannot_resume(folder, f"its {LABELS_FILE} cannot be read: {error}") from None
         if run.format != _FORMAT or run.version > _VERSION:
@@ -65,7 +65,7 @@ class Run(msgspec.Struct):
         return {name: getattr(self, name) for name in ("hidden", "flag", "flags", "time_limit")}
 
 
-class Boards:
+class BoardFile:
     """The boards of a `.npy` or `.npz` file, with their totals."""
 
     def __init__(self, path: str, mines: int | str | None) -> None:
@@ -103,16 +103,16 @@ class Boards:
 
 
 class LabelBatch:
-    def __init__(self, boards: Boards, labelling: Labelling, folder: str, workers: Workers) -> None:
+    def __init__(self, boards: BoardFile, labelling: Labelling, folder: str, workers: Workers) -> None:
         self.boards, self._labelling, self._folder, self._workers = boards, labelling, folder, workers
         self.done = self.resumed = 0
 
-    def run(self, earlier: Run | None, guard: Guard) -> NDArray[np.uint8]:
+    def run(self, earlier: LabelRun | None, guard: Guard) -> NDArray[np.uint8]:
         """Label the boards that the `earlier` run, if there is one, has left. Returns the status of all."""
         boards, labelling, size = self.boards, self._labelling, self.boards.shape[1:]
         layouts = dict(zip(LABEL_ARRAYS, ((np.int8, size), (np.float32, size), (np.uint8, ())), strict=True))
         codes = labelling.hidden, labelling.flag, labelling.time_limit, labelling.flags
-        run = Run(_FORMAT, _VERSION, boards.shape, boards.checksum(), *codes, boards.dtype)
+        run = LabelRun(_FORMAT, _VERSION, boards.shape, boards.checksum(), *codes, boards.dtype)
         run_file = Path(self._folder, LABELS_FILE)
         if earlier:
             if (earlier.shape, earlier.checksum, earlier.dtype or run.dtype) != (

@@ -54,7 +54,7 @@ def as_cell(value: Any) -> Any:
     return _FORMULA.sub(r"\1'", escaped(value)) if isinstance(value, str) else value
 
 
-class Table:
+class Spreadsheet:
     """A CSV file, which is always written from its first row. It stays as it is until `start`."""
 
     def __init__(self, stack: ExitStack, path: str, job: str, guard: Guard, ours: bool) -> None:

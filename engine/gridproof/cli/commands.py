@@ -1,4 +1,4 @@
-"""The subcommands. A `Run` takes the options for input and output, and passes the rest on to the job."""
+"""The subcommands. An `Invocation` takes the options for input and output, and the job gets the rest."""
 
 import os
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from gridproof.render.summaries import loss_of_total
 from gridproof.support.english import name_of
 
 
-class Run:
+class Invocation:
     """The input and the output of a subcommand."""
 
     def __init__(self, choices: dict[str, Any], kind: Callable[..., Reader[Any]] = Positions) -> None:
@@ -65,7 +65,7 @@ class Run:
 def prove(**choices: Any) -> int:
     """Prove which hidden cells are safe, which are mined, and which can go either way."""
     certificate = bool(choices["certificates"])
-    return Run(choices)("prove", "verdicts", certificate=certificate)
+    return Invocation(choices)("prove", "verdicts", certificate=certificate)
 
 
 @click.command()
@@ -85,7 +85,7 @@ def prove(**choices: Any) -> int:
 @options.proving
 def analyze(**choices: Any) -> int:
     """Prove what can be proved and say why, and give every other cell's exact chance of being a mine."""
-    return Run(choices)("analyze", "odds")
+    return Invocation(choices)("analyze", "odds")
 
 
 @click.command()
@@ -102,7 +102,7 @@ def analyze(**choices: Any) -> int:
 @options.reasoning
 def explain(**choices: Any) -> int:
     """Say why each verdict holds, step by step, the easiest first."""
-    return Run(choices)("explain", "explanation")
+    return Invocation(choices)("explain", "explanation")
 
 
 @click.command()
@@ -119,7 +119,7 @@ def explain(**choices: Any) -> int:
 def verify(**choices: Any) -> int:
     """Check the certificates of these boards, without calling the prover."""
     folder = choices["certificates"]
-    return Run(choices)("verify", "verification", certificate=folder, folder=os.path.abspath(folder))
+    return Invocation(choices)("verify", "verification", certificate=folder, folder=os.path.abspath(folder))
 
 
 @click.command()
@@ -133,7 +133,7 @@ def verify(**choices: Any) -> int:
 @options.reasoning
 def sample(**choices: Any) -> int:
     """Draw layouts of mines at random, each that fits being equally likely."""
-    return Run(choices)("sample", "samples")
+    return Invocation(choices)("sample", "samples")
 
 
 @click.command()
@@ -151,7 +151,7 @@ def sample(**choices: Any) -> int:
 def capture(**choices: Any) -> int:
     """Flip every region of O that does not reach the border."""
     regions.solve([["O"]], method=choices["method"])  # so that the first board's time leaves out the imports
-    return Run(choices, Regions)("capture", "capture")
+    return Invocation(choices, Regions)("capture", "capture")
 
 
 @click.command()

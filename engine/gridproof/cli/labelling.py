@@ -47,16 +47,16 @@ def label(
 
     BOARDS is a .npy or .npz file of integers, shaped boards x rows x columns.
     """
-    from gridproof.batch.labels import Boards, LabelBatch, Run  # they import NumPy
+    from gridproof.batch.labels import BoardFile, LabelBatch, LabelRun  # they import NumPy
     from gridproof.minesweeper.labelling import Labelling, Status
 
     started, workers = monotonic(), options.chosen_workers(choices)
     if resume and overwrite:
         raise OptionError("--resume cannot go with --overwrite")
     threads = choices.pop("threads")
-    if earlier := Run.stored(output) if resume else None:
+    if earlier := LabelRun.stored(output) if resume else None:
         choices = resumed(output, earlier.options, choices)
-    batch = LabelBatch(Boards(source, mines), Labelling(threads=threads, **choices), output, workers)
+    batch = LabelBatch(BoardFile(source, mines), Labelling(threads=threads, **choices), output, workers)
     if batch.boards.totals is None:
         tell("note: without --mines, the undecided cells get no probabilities")
     with progress(lambda: batch.done, lambda: batch.boards.shape[0], "boards"):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from gridproof.cli import options
-from gridproof.cli.commands import Run
+from gridproof.cli.commands import Invocation
 from gridproof.formats.moves import Moves
 from gridproof.support.rectangles import Cell
 
@@ -25,7 +25,7 @@ from gridproof.support.rectangles import Cell
 @options.reasoning
 def grade(move: Cell | None, **choices: Any) -> int:
     """Say whether opening a cell was proved safe, a guess, a needless guess, or a proved mine."""
-    return Run(choices, lambda **reading: Moves(move, **reading))("grade", "grade")
+    return Invocation(choices, lambda **reading: Moves(move, **reading))("grade", "grade")
 
 
 @click.command()
@@ -37,7 +37,7 @@ def review(**choices: Any) -> int:
     """Grade every move of recorded games: AVF, EVF, MVF, RMV, RAWVF, or saved by gridproof."""
     from gridproof.formats.replays.reading import replays  # it imports NumPy
 
-    return Run(choices, lambda: replays)("review", "review")
+    return Invocation(choices, lambda: replays)("review", "review")
 
 
 REVIEW_COMMANDS = [grade, review]

@@ -7,7 +7,7 @@ from gridproof.regions import flood_kernel
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import cell_name, check_rectangle
 
-Board = list[list[str]]
+Grid = list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Mask:
         return start < width or stop > len(self.cells) - width or start % width == 0 or stop % width == 0
 
 
-def read_mask(board: Board) -> Mask:
+def read_mask(board: Grid) -> Mask:
     """Check the whole board and return its mask. Raises `BoardError`, naming the place."""
     if not isinstance(board, list):
         raise BoardError(f"the board must be a list of rows, not {reprlib.repr(board)}")
@@ -40,14 +40,14 @@ def read_mask(board: Board) -> Mask:
     return Mask(cells, width)
 
 
-def flip(board: Board, captured: Mask) -> None:
+def flip(board: Grid, captured: Mask) -> None:
     """Write "X" into the cells that `captured` marks."""
     if 1 in captured.cells:
         _separate_rows(board)
         flood_kernel.flip(board, captured.width, captured.cells)
 
 
-def _separate_rows(board: Board) -> None:
+def _separate_rows(board: Grid) -> None:
     """Replace each repeat of a list by a copy: a cell may be captured in one of its rows and not another."""
     seen = set()
     for index, row in enumerate(board):

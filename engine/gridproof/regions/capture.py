@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from gridproof.regions import flood_kernel, graph
-from gridproof.regions.board import Board, Mask, flip, read_mask
+from gridproof.regions.board import Grid, Mask, flip, read_mask
 from gridproof.support.errors import check_choice
 
 
@@ -24,7 +24,7 @@ METHODS = tuple(_SPARE)
 """The names that `solve` takes. All give the same result."""
 
 
-def solve(board: Board, *, method: str = "networkx") -> None:
+def solve(board: Grid, *, method: str = "networkx") -> None:
     """Flip to "X", in place, every region of "O" that is not 4-connected to the border.
 
     Raises `OptionError` for an unknown method and `BoardError` for a malformed board, before any change.

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from gridproof.regions import graph
-from gridproof.regions.board import Board, Mask, read_mask
+from gridproof.regions.board import Grid, Mask, read_mask
 from gridproof.support.rectangles import Cell
 
 
@@ -27,7 +27,7 @@ class Region:
         return len(self.cells)
 
 
-def find_regions(board: Board, *, paths: bool = False) -> list[Region]:
+def find_regions(board: Grid, *, paths: bool = False) -> list[Region]:
     """Every region of "O"; with `paths`, each spared one shows how it reaches the border.
 
     Raises `BoardError` for a malformed board.

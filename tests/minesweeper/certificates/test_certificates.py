@@ -13,7 +13,7 @@ from gridproof import Position, certify, verify
 from gridproof.core.proving.solvers import Solver
 from gridproof.minesweeper.certificates import formula, writing
 from gridproof.minesweeper.certificates.claims import Claims, stem
-from gridproof.minesweeper.certificates.formula import Board, Cnf
+from gridproof.minesweeper.certificates.formula import Cnf, Premises
 from gridproof.support.rectangles_kernel import cells_marked
 
 STORED = Path(__file__).parent / "version1"
@@ -37,7 +37,7 @@ def forge(base, position=POSITION, **changes):
     claims = Claims.from_json(Path(f"{base}.claims.json").read_text())
     claims = replace(claims, rows=position.rows, mines=position.mines, **changes)
     edit(base, ".claims.json", lambda _: claims.to_json())
-    edit(base, ".cnf", lambda _: Cnf(claims, Board(claims)).to_dimacs())
+    edit(base, ".cnf", lambda _: Cnf(claims, Premises(claims)).to_dimacs())
     for path in list(base.parent.iterdir()):
         path.rename(path.with_name(path.name.replace(base.name, stem(position))))
     return verify(position, base.parent)
@@ -75,7 +75,7 @@ def test_whatever_is_claimed_a_false_claim_leaves_the_formula_satisfiable(case, 
         mined = (cell in truth) != (index == 0)  # the first claim is false of that layout
         picked[("mined" if mined else "safe") + chance.choice(("", "_by_total", "_by_total"))].append(cell)
     claims = Claims(tuple(rows), mines, "trust", bounds=("at most", "at least"), **picked)
-    board, known = Board(claims), {*picked["safe"], *picked["mined"]}
+    board, known = Premises(claims), {*picked["safe"], *picked["mined"]}
     packed = chance.sample(list(board.clues), min(len(board.clues), 1))
     rest = [
         cell for cell in hidden if cell not in known and all(cell not in board.clues[at][0] for at in packed)

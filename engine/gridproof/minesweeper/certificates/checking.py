@@ -16,7 +16,7 @@ from gridproof.minesweeper.certificates.claims import (
     fingerprint,
     stem,
 )
-from gridproof.minesweeper.certificates.formula import Board, Cnf
+from gridproof.minesweeper.certificates.formula import Cnf, Premises
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.support.deadlines import Stop
 from gridproof.support.english import uncovered
@@ -90,7 +90,7 @@ def _check(position: Position, base: Path) -> Claims:
     claims = Claims.from_json(_read(base, CLAIMS))
     if (claims.rows, claims.mines) != (position.rows, position.mines):
         raise Rejected("it is for another board")
-    board = Board(claims)
+    board = Premises(claims)
     formula = Cnf(claims, board).to_dimacs()
     if claims.consistent:
         _check_layout(_read(base, LAYOUT).split(), position, board)
@@ -105,7 +105,7 @@ def _check(position: Position, base: Path) -> Claims:
     return claims
 
 
-def _check_layout(rows: list[str], position: Position, board: Board) -> None:
+def _check_layout(rows: list[str], position: Position, board: Premises) -> None:
     """Without a layout, an inconsistent board would prove anything."""
     if list(map(len, rows)) != list(map(len, position.rows)) or not set("".join(rows)) <= set("*."):
         raise Rejected("the layout is not a grid of * and . of the board's size")

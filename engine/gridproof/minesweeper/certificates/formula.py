@@ -21,7 +21,7 @@ class TooLarge(Rejected):
     """The total would take too many clauses."""
 
 
-class Board:
+class Premises:
     """The position of some claims, as hidden cells, given mines and clues."""
 
     def __init__(self, claims: Claims) -> None:
@@ -48,7 +48,7 @@ class Board:
 class Cnf:
     """The formula for some claims. Raises `Rejected` if they do not fit their board."""
 
-    def __init__(self, claims: Claims, board: Board) -> None:
+    def __init__(self, claims: Claims, board: Premises) -> None:
         self._board = board
         self._switch = self.variables = len(board.variables) + 1
         self.clauses: list[list[int]] = []

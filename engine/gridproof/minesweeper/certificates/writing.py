@@ -27,7 +27,7 @@ from gridproof.minesweeper.certificates.claims import (
     fingerprint,
     stem,
 )
-from gridproof.minesweeper.certificates.formula import Board, Cnf, TooLarge
+from gridproof.minesweeper.certificates.formula import Cnf, Premises, TooLarge
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.support.deadlines import Deadline, Stop, Unfinished
 from gridproof.support.english import uncovered
@@ -89,7 +89,7 @@ def _certificate(
     plain = Claims(
         position.rows, position.mines, "trust" if options.flags == "trust" else "check", verdicts is not None
     )
-    board = Board(plain)
+    board = Premises(plain)
     for claims in _candidates(plain, verdicts, options, deadline):
         try:
             if claims.bounds:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gridproof.minesweeper.playing import coinflips, searching
-from gridproof.minesweeper.playing.lookahead import LookAhead, Score, candidates
+from gridproof.minesweeper.playing.lookahead import LookAhead, Prospect, candidates
 from gridproof.minesweeper.playing.scout import Scout
 from gridproof.minesweeper.playing.strategies import Strategy
 from gridproof.minesweeper.sheet import Sheet
@@ -22,7 +22,7 @@ class Choice:
 
     at: int
     why: Why
-    scores: list[Score] = field(default_factory=list)
+    scores: list[Prospect] = field(default_factory=list)
     solution: searching.Solution | None = None
 
 

@@ -21,7 +21,7 @@ class Candidate(NamedTuple):
     numbers: list[int]
 
 
-class Score(NamedTuple):
+class Prospect(NamedTuple):
     """`outlook` is the chance to survive this move and the next, and `progress` that a safe cell follows."""
 
     score: float
@@ -50,7 +50,7 @@ class LookAhead:
         # many following moves. A third move can afford fewer.
         self._finalists, self._close, self._replies = (6, 0.96, 6) if strategy.depth < 3 else (4, 0.97, 3)
 
-    def ranked(self, cells: list[Candidate], shares: dict[int, float], keep: int) -> list[Score]:
+    def ranked(self, cells: list[Candidate], shares: dict[int, float], keep: int) -> list[Prospect]:
         """The best `keep` of the cells or more, the best first. Dead ones come last."""
         strategy = self._strategy
         scores = self._scores(cells, shares, keep, 1, self._close if strategy.depth > 1 else 1)
@@ -69,8 +69,8 @@ class LookAhead:
 
     def _scores(
         self, cells: list[Candidate], shares: dict[int, float], keep: int, depth: int, slack: float
-    ) -> list[Score]:
-        scores: list[Score] = []
+    ) -> list[Prospect]:
+        scores: list[Prospect] = []
         floor = 0.0
         for cell in cells:
             bonus = 1 + _INFLUENCE * self._strategy.influence * shares.get(cell.at, 0) / cell.safety
@@ -81,7 +81,7 @@ class LookAhead:
                     floor = min(scores[keep - 1].score, slack * scores[0].score)
         return scores
 
-    def _score(self, cell: Candidate, bonus: float, floor: float, depth: int) -> Score | None:
+    def _score(self, cell: Candidate, bonus: float, floor: float, depth: int) -> Prospect | None:
         """None as soon as the cell cannot reach the floor."""
         scout, outlook = self._scout, self._scout.outlook
         rest, value, progress, shown = cell.safety, 0.0, 0.0, 0
@@ -97,7 +97,7 @@ class LookAhead:
                 rest -= chance
                 if rest < _NOTHING:
                     break
-        return Score(
+        return Prospect(
             value * bonus * (1 + _PROGRESS * progress),
             cell.at,
             cell.safety,

@@ -23,7 +23,7 @@ class Scout:
         self.check = (deadline or Deadline(None)).check
         self._solutions: dict[tuple[bytes, int, int, int], searching.Solution | None] = {}
 
-    def solved(self, sheet: Sheet, whole: searching.Region, keep: int) -> searching.Solution | None:
+    def solved(self, sheet: Sheet, whole: searching.Enclosure, keep: int) -> searching.Solution | None:
         """The search of a small board. Its games keep meeting the same early positions, so those stay."""
         key = bytes(sheet.marks), sheet.stride, whole.mines, keep
         if key not in self._solutions:

@@ -17,7 +17,7 @@ _RUNNER_UP_WORK = 200_000_000
 _MOST_SLOTS = 1 << 23
 
 
-class Region(NamedTuple):
+class Enclosure(NamedTuple):
     """Unknown cells that hold a known number of mines, and border on no other unknown cell."""
 
     places: list[int]
@@ -34,16 +34,16 @@ class Solution(NamedTuple):
     layouts: int
 
 
-def whole_board(sheet: Sheet, circuits: Circuits, log_layouts: float, most: int) -> Region | None:
+def whole_board(sheet: Sheet, circuits: Circuits, log_layouts: float, most: int) -> Enclosure | None:
     """Of the sheet that was counted last, if it has few enough layouts."""
     if log_layouts > log(most + 0.5):
         return None
     boxed = [at for at in circuits.boxes.cells[: circuits.boxes.touched] if sheet.marks[at] == UNKNOWN]
     places = list(dict.fromkeys([*boxed, *sheet.places("H")]))
-    return Region(places, sheet.left(), round(exp(log_layouts)))
+    return Enclosure(places, sheet.left(), round(exp(log_layouts)))
 
 
-def sealed_region(sheet: Sheet, circuits: Circuits, most: int) -> Region | None:
+def sealed_region(sheet: Sheet, circuits: Circuits, most: int) -> Enclosure | None:
     """A component of the sheet that was counted last, whose play has no bearing on the rest."""
     totals, marks, steps = circuits.totals, sheet.marks, sheet.steps()
     for component in range(len(circuits.roots)):
@@ -52,11 +52,11 @@ def sealed_region(sheet: Sheet, circuits: Circuits, most: int) -> Region | None:
             places = circuits.boxes.cells_of(component)
             inside = set(places)
             if all(marks[at + step] != UNKNOWN or at + step in inside for at in places for step in steps):
-                return Region(places, totals.least[component], round(exp(totals.logs[first])))
+                return Enclosure(places, totals.least[component], round(exp(totals.logs[first])))
     return None
 
 
-def solve(sheet: Sheet, region: Region, work: int, keep: int, check: Check) -> Solution | None:
+def solve(sheet: Sheet, region: Enclosure, work: int, keep: int, check: Check) -> Solution | None:
     """The best `keep` moves, or None if the work runs out."""
     places = [*region.watchers, *region.places]
     if len(places) > MOST_CELLS:

@@ -14,7 +14,7 @@ class Ticket(Protocol):
     def done(self) -> bool: ...
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     latency: float
     """What it costs to send a task, in multiples of the cost for a local process."""
 

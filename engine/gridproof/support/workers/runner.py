@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 from gridproof.support.arguments import SPELLING, Spelling, argument, spelled
 from gridproof.support.deadlines import interruption
 from gridproof.support.errors import OptionError
-from gridproof.support.workers.pools import Pool, Ticket, WorkerLost
+from gridproof.support.workers.pools import Ticket, WorkerLost, WorkerPool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -71,7 +71,7 @@ class Workers:
 
     def chunks(self, work: Work[T, R], items: Iterable[T]) -> Generator[list[R], None, None]:
         """The same, with those results together that become ready together."""
-        pool: Pool
+        pool: WorkerPool
         if self.scheduler:
             from gridproof.support.workers.cluster import ClusterPool
 
@@ -94,7 +94,7 @@ class Workers:
 
 
 class _Run(Generic[T, R]):
-    def __init__(self, work: Work[T, R], pool: Pool) -> None:
+    def __init__(self, work: Work[T, R], pool: WorkerPool) -> None:
         self._work, self._pool = work, pool
         self._chunk_items = 1
         self._fault: Exception | None = None
