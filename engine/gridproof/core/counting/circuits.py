@@ -19,6 +19,7 @@ from gridproof.support.deadlines import Check
 _SWEEP_BOXES, _SWEEP_SLOTS = 60, 7
 # Another order is sought while the best so far promises this many rows for each clue and each order tried.
 _ROWS_FOR_AN_ORDER, _MOST_ORDERS = 3000, 300
+_VISITS_A_STEP = 10  # in the search for orders, which so takes about as long as the tables may
 # A plan that keeps more constraints open at once is hopeless, unless boxes are few or each is in very many.
 _WIDEST, _WIDEST_A_LINK = 64, 8
 _FIRST_MEGABYTES, _GROWTH = 16, 6  # memory is reserved in steps, as it is needed
@@ -125,7 +126,7 @@ class Circuits:
         if (degree := max(map(sub, starts[1:], starts))) > _WIDEST:  # any order is wide, and slow to find
             return int(self.plan.sweep(component, effort.boxes, clues))
         widest = clues if len(own) <= _WIDEST else max(_WIDEST, _WIDEST_A_LINK * degree)
-        ordering, least, best = Ordering(boxes, component, widest), inf, None
+        ordering, least, best = Ordering(boxes, component, widest, _VISITS_A_STEP * effort.steps), inf, None
         for attempt in range(_MOST_ORDERS):
             if (rows := ordering.eliminate(attempt, check)) < least:
                 least, best = rows, array("i", memoryview(ordering.order))

@@ -5,10 +5,11 @@ Two clues are neighbours if some table has both. To eliminate a clue is to join 
 makes its neighbours neighbours of each other. The next clue is always one that adds the fewest such pairs.
 Ties go to the one with the fewest clues behind it, which keeps the tree shallow and its polynomials short.
 Orders with other ties can differ a hundredfold in cost, so each comes with an estimate of that.
+
+The search counts its own work, in visits to a neighbour, and gives up past a bound.
 """
 
 from collections.abc import Callable
-from heapq import heapify, heappop, heappush
 from typing import Any, TypeAlias
 
 import cython
@@ -16,9 +17,11 @@ import cython
 from gridproof.support.kernels import zeros
 
 Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[valid-type]
+Longs: TypeAlias = cython.typedef(cython.longlong[::1])  # type: ignore[valid-type]
 
 MOST_COMPARED = cython.declare(cython.int, 8)  # tables, in the search for the best two to join
 LOW_BITS = cython.declare(cython.longlong, (1 << 24) - 1)
+GONE = cython.declare(cython.longlong, 1 << 62)  # the score of a clue that has been eliminated
 
 
 @cython.final
@@ -27,44 +30,38 @@ class Ordering:
     """For one component of a `Boxes`. A clue may have `widest` neighbours when it is eliminated."""
 
     order = cython.declare(Ints, visibility="readonly")  # the clues, as `eliminate` left them
+    work = cython.declare(cython.longlong, visibility="readonly")  # in all attempts
+    most_work: cython.longlong
     first_link: Ints  # by box of the component
     links: Ints
     states: Ints  # by clue: about how many different contributions it can get
     near: Ints  # by clue, `stride` places for its neighbours
     degree: Ints
+    missing: Longs  # by clue: the pairs of its neighbours that are not neighbours of each other
+    scores: Longs  # a binary tree with the clues as leaves, in which each node holds the least score below it
     stale: Ints  # by clue: whether it waits for a new score
+    waiting: Ints  # those that do, up to `waiting_end`
+    waiting_end: cython.int
     behind: Ints
     seen: Ints  # by clue: the `stamp` with which it was last marked
     stamp: cython.int
     clues: cython.int
     boxes: cython.int
     widest: cython.int
-    full: cython.bint  # whether a clue has had no room for a neighbour
     stride: cython.Py_ssize_t
     first_entry: Ints  # by node of the tree: where its open clues start in `entries`
     entries: Ints
     tables: Ints  # by clue: how many nodes without a parent have it
 
-    def __init__(self, boxes: Any, component: int, widest: int) -> None:
+    def __init__(self, boxes: Any, component: int, widest: int, most_work: int = 1 << 62) -> None:
         first, end = boxes.first_clue[component], boxes.first_clue[component + 1]
         self.first_link = boxes.first_link[boxes.first_box[component] : boxes.first_box[component + 1] + 1]
-        self.links, self.boxes, self.clues, self.widest = (
-            boxes.links,
-            len(self.first_link) - 1,
-            end - first,
-            widest,
-        )
-        self.order, self.states, self.degree = (
-            zeros("i", self.clues),
-            zeros("i", self.clues),
-            zeros("i", self.clues),
-        )
-        self.stale, self.behind, self.seen = (
-            zeros("i", self.clues),
-            zeros("i", self.clues),
-            zeros("i", self.clues),
-        )
-        self.stamp = 0
+        self.links, self.boxes, self.clues = boxes.links, len(self.first_link) - 1, end - first
+        self.widest, self.most_work = widest, min(most_work, GONE)
+        self.order, self.states, self.degree = [zeros("i", self.clues) for _ in range(3)]
+        self.stale, self.waiting, self.behind, self.seen = [zeros("i", self.clues) for _ in range(4)]
+        self.missing, self.scores = zeros("q", self.clues), zeros("q", 2 * self.clues)
+        self.stamp = self.work = 0
         low: Ints = boxes.low[first:end]
         high: Ints = boxes.high[first:end]
         room: Ints = boxes.room[first:end]
@@ -82,40 +79,36 @@ class Ordering:
         self.near = zeros("i", self.clues * self.stride)
 
     def eliminate(self, attempt: cython.longlong, check: Callable[[], object]) -> float:
-        """Find an `order`, with ties that differ by attempt. Returns about its rows; infinity if too wide."""
+        """Find an `order`, with ties that differ by attempt. Returns about its rows; infinity if it fails."""
         clue: cython.int
-        index: cython.int
-        self.full = False
+        index: cython.Py_ssize_t
+        self.waiting_end = 0
         for clue in range(self.clues):
-            self.degree[clue] = self.stale[clue] = self.behind[clue] = 0
+            self.degree[clue] = self.stale[clue] = self.behind[clue] = self.missing[clue] = 0
+            self.scores[clue] = self.scores[self.clues + clue] = GONE
         for index in range(self.boxes):
-            self._connect(self.links, self.first_link[index], self.first_link[index + 1], False)
-        heap = [self._score(clue, attempt) for clue in range(self.clues)]
-        latest = heap.copy()
-        heapify(heap)
+            if not self._connect(self.links, self.first_link[index], self.first_link[index + 1]):
+                return float("inf")
         cost: cython.double = 0
-        done: cython.int = 0
-        while done < self.clues:
-            score = heappop(heap)
-            clue = score & 0xFFFFFF
-            if score is not latest[clue]:
-                continue
+        done: cython.int
+        for done in range(self.clues):
+            for index in range(self.waiting_end):
+                self._place(self.waiting[index], self._score(self.waiting[index], attempt))
+            self.waiting_end = 0
+            clue = self.order[done] = self.scores[1] & LOW_BITS
             start: cython.Py_ssize_t = clue * self.stride
             end: cython.Py_ssize_t = start + self.degree[clue]
-            if self.full or self.degree[clue] > self.widest:
+            self.stale[clue] = 1  # for good
+            self._place(clue, GONE)
+            if self.degree[clue] > self.widest or not self._connect(self.near, start, end):
                 return float("inf")
             if not done & 255:
                 check()
-            self.order[done], latest[clue] = clue, None
-            done += 1
             rows: cython.double = self.states[clue]
-            for index in range(self.degree[clue]):
-                rows = min(rows * self.states[self.near[start + index]], 1e100)
-                self._unlink(self.near[start + index], clue)
+            for index in range(start, end):
+                rows = min(rows * self.states[self.near[index]], 1e100)
+                self._unlink(self.near[index], clue)
             cost += rows
-            for clue in self._connect(self.near, start, end, True):
-                latest[clue] = self._score(clue, attempt)
-                heappush(heap, latest[clue])
         return cost
 
     def joins(self, order: Ints) -> list[tuple[int, int]]:
@@ -199,39 +192,48 @@ class Ordering:
         return size
 
     @cython.cfunc
-    def _connect(
-        self, clues: Ints, start: cython.Py_ssize_t, end: cython.Py_ssize_t, note: cython.bint
-    ) -> list[int]:
-        """Make these clues neighbours of one another. With `note`, return those whose score may change."""
-        changed = []
+    def _connect(self, clues: Ints, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+        """Make these clues neighbours of one another. False if there is no room, or no work is left."""
         one: cython.Py_ssize_t
         other: cython.Py_ssize_t
-        index: cython.Py_ssize_t
         for one in range(start, end):
             a: cython.int = clues[one]
             self._mark_near(a)
+            self._note(a)
             for other in range(one + 1, end):
-                b: cython.int = clues[other]
-                if self.seen[b] == self.stamp:
-                    continue
-                if max(self.degree[a], self.degree[b]) == self.stride:
-                    self.full = True
-                    continue
-                for index in range(b * self.stride, b * self.stride + self.degree[b] * note):
-                    if self.seen[self.near[index]] == self.stamp and not self.stale[self.near[index]]:
-                        self.stale[self.near[index]] = 1
-                        changed.append(self.near[index])
-                self.near[a * self.stride + self.degree[a]] = b
-                self.near[b * self.stride + self.degree[b]] = a
-                self.degree[a] += 1
-                self.degree[b] += 1
-            if note and not self.stale[a]:
-                self.stale[a] = 1
-                changed.append(a)
-        return changed
+                if self.seen[clues[other]] != self.stamp:
+                    if self.degree[a] == self.stride or self.degree[clues[other]] == self.stride:
+                        return False
+                    self._link(a, clues[other])
+            if self.work > self.most_work:
+                return False
+        return True
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def _link(self, a: cython.int, b: cython.int) -> cython.void:
+        """The neighbours of `a` must be marked."""
+        shared: cython.int = 0
+        index: cython.Py_ssize_t
+        for index in range(b * self.stride, b * self.stride + self.degree[b]):
+            if self.seen[self.near[index]] == self.stamp:
+                shared += 1
+                self.missing[self.near[index]] -= 1
+                self._note(self.near[index])
+        self.work += self.degree[b]
+        self.missing[a] += self.degree[a] - shared
+        self.missing[b] += self.degree[b] - shared
+        self.near[a * self.stride + self.degree[a]] = b
+        self.near[b * self.stride + self.degree[b]] = a
+        self.degree[a] += 1
+        self.degree[b] += 1
+        self.seen[b] = self.stamp
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def _unlink(self, clue: cython.int, gone: cython.int) -> cython.void:
+        """All the neighbours of the one that goes must be neighbours of one another."""
+        self.missing[clue] -= self.degree[clue] - self.degree[gone]
         index: cython.Py_ssize_t = clue * self.stride
         while self.near[index] != gone:
             index += 1
@@ -243,24 +245,33 @@ class Ordering:
     @cython.exceptval(check=False)
     def _mark_near(self, clue: cython.int) -> cython.void:
         self.stamp += 1
+        self.work += 2 * self.degree[clue] + 16  # with what it takes to unlink it and score it
         index: cython.Py_ssize_t
         for index in range(clue * self.stride, clue * self.stride + self.degree[clue]):
             self.seen[self.near[index]] = self.stamp
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def _note(self, clue: cython.int) -> cython.void:
+        if not self.stale[clue]:
+            self.stale[clue] = 1
+            self.waiting[self.waiting_end] = clue
+            self.waiting_end += 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _place(self, clue: cython.int, score: cython.longlong) -> cython.void:
+        node: cython.int = self.clues + clue
+        while node and self.scores[node] != score:
+            self.scores[node] = score
+            score = min(score, self.scores[node ^ 1])
+            node >>= 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def _score(self, clue: cython.int, attempt: cython.longlong) -> cython.longlong:
         """In one number: the pairs that eliminating the clue would add, what breaks ties, and the clue."""
-        missing: cython.longlong = self.degree[clue]
-        missing *= missing - 1
-        index: cython.Py_ssize_t
-        further: cython.Py_ssize_t
-        self._mark_near(clue)
-        for index in range(
-            clue * self.stride, clue * self.stride + self.degree[clue] * (self.degree[clue] <= self.widest)
-        ):
-            other: cython.int = self.near[index]
-            for further in range(other * self.stride, other * self.stride + self.degree[other]):
-                missing -= self.seen[self.near[further]] == self.stamp
+        missing: cython.longlong = 2 * self.missing[clue] if self.degree[clue] <= self.widest else LOW_BITS
         self.stale[clue] = 0
         noise: cython.longlong = ((clue + 1) * attempt * 40503 & LOW_BITS) * 40499 >> 12 & 4095
         missing = min(missing, LOW_BITS) * (8192 + noise * (attempt & 1)) + (
