@@ -7,7 +7,9 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from gridproof.batch.jobs import Job, certificate_stands
 from gridproof.batch.store import Store, check_same
@@ -39,7 +41,7 @@ class Files:
     guard: Guard = field(default_factory=Guard)
 
 
-class Answer(NamedTuple):
+class Answer(Struct):  # quicker than a named tuple to make and to pickle
     """What comes back for a board. Of `line`, `row` and `outcome`, only those that were asked for."""
 
     id: Any
@@ -74,18 +76,19 @@ class _Answerer:
         return self._answer(Outcome(item.read(), "error", reason, stop=Stop.FAULT))
 
     def _answer(self, outcome: Outcome[Any, Any]) -> Answer:
-        record = self.job.record(outcome) if self.line or self.row or self.job.summed else {}
+        job, entry, cut_off = self.job, outcome.entry, outcome.stop is Stop.INTERRUPT
+        record = job.record(outcome) if self.line or self.row or job.summed else {}
         return Answer(
-            outcome.entry.id,
+            entry.id,
             outcome.status,
             outcome.message,
-            outcome.entry.notes,
+            entry.notes,
             encoded(record) if self.line else "",
-            row_of(record, self.job.name) if self.row else [],
-            outcome if self.outcome or outcome.stop is Stop.INTERRUPT else None,
+            row_of(record, job.name) if self.row else [],
+            outcome if self.outcome or cut_off else None,
             outcome.certificate,
-            record.get(self.job.summed or ""),
-            outcome.stop is Stop.INTERRUPT,
+            record.get(job.summed or ""),
+            cut_off,
         )
 
 
@@ -103,6 +106,8 @@ class Batch:
         self.summed: Counter[Any] = Counter()
         """Of the same boards, the values of the field that the job sums up."""
         self.resumed = 0
+        self.tabulated = bool(files.output or files.csv)
+        """Whether a file gets a line for each board."""
         self.time_limit, self.winds_down = (
             job.options.get("time_limit"),
             job.winds_down and not workers.scheduler,
@@ -128,8 +133,8 @@ class Batch:
             return None
         return sum(1 for _ in self._boards())
 
-    def answers(self, lines: bool, outcomes: bool) -> Generator[Answer, None, None]:
-        """Answer the boards that are still open. Each answer is in the files before it is yielded.
+    def answers(self, lines: bool, outcomes: bool) -> Generator[list[Answer], None, None]:
+        """Answer the boards that are still open, some at a time. Answers are in the files before they come.
 
         The exception is a board that Ctrl-C cut short: it is the last, and stays open for a resumed run.
         """
@@ -154,22 +159,22 @@ class Batch:
             answerer = _Answerer(job, lines or bool(store), bool(table), outcomes or bool(gallery))
             for chunk in stack.enter_context(closing(self._workers.chunks(answerer.work(), boards))):
                 if interruption.happened:
-                    yield from [each for each in chunk if each.cut_off][:1]
+                    yield [each for each in chunk if each.cut_off][:1]
                     raise KeyboardInterrupt
                 start()
-                for number, answer in enumerate(chunk, start=(first := self.statuses.total() + 1)):
+                for number, answer in enumerate(chunk, start=self.statuses.total() + 1):
                     if answer.certificate:
                         answer.certificate.write(files.certificates)
                     if gallery and answer.outcome and (note := gallery.write(number, answer.outcome)):
-                        chunk[number - first] = answer._replace(notes=(*answer.notes, note))
+                        answer.notes += (note,)
                 if store:
                     store.write(*[answer.line for answer in chunk])
-                for answer in chunk:
-                    if table:
+                if table:
+                    for answer in chunk:
                         table.write(answer.row)
-                    self.statuses[answer.status] += 1
-                    self.summed[answer.summed] += 1
-                    yield answer
+                self.statuses.update([answer.status for answer in chunk])
+                self.summed.update([answer.summed for answer in chunk])
+                yield chunk
             start()
 
     def _boards(self) -> Iterator[Unread[Any]]:

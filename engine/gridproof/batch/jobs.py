@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from gridproof.core.jobs import functions
+from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.system import System
 from gridproof.formats import Entry
@@ -68,6 +69,8 @@ class Job:
 
     @cached_property
     def run(self) -> Callable[[Any], Any]:
+        if self.name == "prove":  # so quick that to check the options for each board would show
+            return partial(_proved, self._resolved)
         passed = {name: value for name, value in self.choices.items() if name not in _EXTRAS}
         return partial(resolve_name(JOBS[self.name].function), **passed)
 
@@ -93,16 +96,20 @@ class Job:
     def _resolved(self) -> Options:
         return resolve(**{name: value for name, value in self.choices.items() if name not in self._others})
 
+    @cached_property
+    def _has_extras(self) -> bool:
+        return any(self.choices.get(each) is True for each in _EXTRAS)
+
     def outcome(self, entry: Entry[Any]) -> Outcome[Any, Any]:
-        return attempt(
-            entry, self.run, self._extras if any(self.choices.get(each) is True for each in _EXTRAS) else None
-        )
+        return attempt(entry, self.run, self._extras if self._has_extras else None)
 
     def fields(self, outcome: Outcome[Any, Any]) -> Record:
         return JOBS[self.name].fields(outcome, self.options)
 
     def record(self, outcome: Outcome[Any, Any]) -> Record:
-        return records.common_fields(outcome, self.options, self.digest(outcome.entry)) | self.fields(outcome)
+        record = records.common_fields(outcome, self.options, self.digest(outcome.entry))
+        record.update(JOBS[self.name].fields(outcome, self.options))
+        return record
 
     def _extras(self, outcome: Outcome[Any, Any]) -> Outcome[Any, Any]:
         """Work out the lazy parts here, so that they are timed, and a fault in one costs only this board."""
@@ -126,17 +133,25 @@ class Job:
         if isinstance(board, Tried):
             cells = json.dumps([board.rows, board.mines, board.move])
         elif isinstance(board, Position):  # as `json` writes them, in a third of the time
-            cells = '[["{}"], {}]'.format(
-                '", "'.join(board.rows), "null" if board.mines is None else board.mines
-            )
+            rows = '", "'.join(board.rows)
+            cells = f'[["{rows}"], {_as_json(board.mines)}]'
         elif isinstance(board, System):
             cells = repr((board.cells, board._names, board.mines, blake2b(board._sums).hexdigest()))
         elif isinstance(board, list | None):
             cells = json.dumps(board and list(map("".join, board)))
         else:
             cells = json.dumps([sorted(board.deal.mines), board.moments])
-        text = f"{json.dumps([self.name, entry.id, entry.meta])[:-1]}, {cells}]"
+        text = f'["{self.name}", {_as_json(entry.id)}, {_as_json(entry.meta)}, {cells}]'
         return blake2b(text.encode(errors="backslashreplace"), digest_size=8).hexdigest()
+
+
+def _as_json(value: Any) -> str:
+    """As `json.dumps`, which is slow to start on anything but a string."""
+    return "null" if value is None else str(value) if type(value) is int else json.dumps(value)
+
+
+def _proved(options: Options, subject: Position | System) -> Any:
+    return Inquiry(subject, options).verdicts()
 
 
 def _explained(subject: Position | System, cell: Any = None, **options: Any) -> Any:

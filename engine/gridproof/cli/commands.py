@@ -37,7 +37,7 @@ class Invocation:
         places = take("output", "csv", "certificates", "picture", "view", "resume")
         self._files = Files(**places, guard=options.guard(choices.pop("overwrite")))
         self._workers = options.chosen_workers(choices)
-        self._output = Output(choices.pop("as_json"), self._files.view, quiet=bool(self._files.output))
+        self._output = Output(choices.pop("as_json"), self._files.view)
         if self._files.resume and (path := self._files.output) and (stored := stored_options(path)):
             choices = resumed(path, stored, choices)
         self._choices = choices

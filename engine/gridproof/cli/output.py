@@ -28,26 +28,30 @@ _WORTH_SHOWING = 1  # seconds. A board that Ctrl-C stops after longer is drawn, 
 
 
 class Output:
-    """Shows each answer as it comes. With `quiet`, boards are not drawn."""
+    """Shows each answer as it comes. Boards are not drawn if their answers go to a file."""
 
-    def __init__(self, as_json: bool, window: Window | None, quiet: bool) -> None:
-        self._as_json, self._window, self._draw = as_json, window, not (as_json or quiet)
-        self._quiet, self._drawn = quiet, False
+    def __init__(self, as_json: bool, window: Window | None) -> None:
+        self._as_json, self._window = as_json, window
+        self._draw = self._drawn = False
 
     def write_all(self, batch: Batch, view: str, how: dict[str, Any]) -> int:
         """Run the batch, sum it up, and return the exit status."""
-        started = monotonic()
+        started, self._draw = monotonic(), not (self._as_json or batch.tabulated)
         with (
             interruption.heeded(),
             progress(
                 lambda: sum(list(batch.statuses.values())), batch.count_boards, "boards", _stalled(batch)
             ),
-            closing(batch.answers(self._as_json, self._draw)) as answers,
+            closing(batch.answers(self._as_json, self._draw)) as chunks,
         ):
-            for answer in answers:
-                self._write(answer, view, how)
+            for chunk in chunks:
+                if self._as_json and chunk:
+                    print("\n".join([answer.line for answer in chunk]), flush=True)
+                for answer in chunk:
+                    if answer.notes or answer.outcome or answer.message is not None:
+                        self._write(answer, view, how)
         boards = batch.statuses.total()
-        if boards > 1 or self._quiet:
+        if boards > 1 or batch.tabulated:
             tell(summed_up(batch.statuses, monotonic() - started, batch.resumed))
             if counts := {value: number for value, number in batch.summed.items() if value}:
                 tell(f"Grades: {summaries.grades(counts)}")
@@ -56,10 +60,8 @@ class Output:
     def _write(self, answer: Answer, view: str, how: dict[str, Any]) -> None:
         for note in answer.notes:
             tell(f"{name_of(answer.id)}: note: {note}")
-        if self._as_json:
-            print(answer.line, flush=True)
-        elif (outcome := answer.outcome) and (
-            self._draw or (answer.cut_off and outcome.seconds > _WORTH_SHOWING)
+        if (outcome := answer.outcome) and (
+            self._draw or (answer.cut_off and not self._as_json and outcome.seconds > _WORTH_SHOWING)
         ):
             if outcome.result or outcome.conflict or outcome.entry.doubtful is not None:
                 self._show(printable(name_of(answer.id)), outcome, view, how)

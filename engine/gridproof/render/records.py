@@ -57,14 +57,15 @@ def common_fields(outcome: Outcome[Any, Any], options: Record, digest: str) -> R
         notes += tuple(board._caveats(options.get("flags", "check")))
     if notes:
         record["notes"] = notes
-    record["seconds"] = round(outcome.seconds, 6)
+    record["seconds"] = round(outcome.seconds * 1e6) / 1e6
     return record
 
 
 def prove_fields(outcome: Outcome[Any, Verdicts], options: Record) -> Record:
     verdicts, certificate = outcome.result, outcome.certificate
     record = _verdict_fields(outcome, verdicts, options)
-    record["settled_by"] = verdicts and verdicts.settled_by._asdict()
+    by = verdicts.settled_by if verdicts else None
+    record["settled_by"] = by and {"presolve": by.presolve, "solver": by.solver, "total": by.total}
     if options.get("certificate"):
         record["certificate"] = certificate.name if certificate and certificate.files else None
         record["uncertified"] = certificate and certificate.uncertified
@@ -203,23 +204,22 @@ def _position_fields(outcome: Outcome[Any, Any]) -> Record:
 
 
 def _verdict_fields(outcome: Outcome[Any, Any], verdicts: Verdicts | None, options: Record) -> Record:
-    record: Record = {
-        **_position_fields(outcome),
-        "verdicts": verdicts and verdicts.rows,
-        "safe": verdicts and verdicts._cells("S"),
-        "mined": verdicts and verdicts._cells("M"),
-        "consistent": False if outcome.status == "inconsistent" else verdicts and verdicts.consistent,
-        "uses_count": verdicts and verdicts.uses_count,
-    }
+    record = _position_fields(outcome)
+    record["verdicts"] = verdicts and (verdicts.rows[0] if "cells" in record else verdicts.rows)
+    record["safe"] = verdicts and verdicts._cells("S")
+    record["mined"] = verdicts and verdicts._cells("M")
+    record["consistent"] = False if outcome.status == "inconsistent" else verdicts and verdicts.consistent
+    record["uses_count"] = verdicts and verdicts.uses_count
     if "cells" in record:
-        return record | {
-            "verdicts": verdicts and verdicts.rows[0],
-            "unresolved": verdicts and verdicts._cells("~"),
-        }
+        return record | {"unresolved": verdicts and verdicts._cells("~")}
     record["trusted_flags"] = verdicts and verdicts.trusted_flags
     if options.get("flags") != "trust":
-        report = verdicts.flags if verdicts else None
-        record["flags"] = report and {name: sorted(cells) for name, cells in report._asdict().items()}
+        flags = verdicts.flags if verdicts else None
+        record["flags"] = flags and {
+            "proved": sorted(flags.proved),
+            "wrong": sorted(flags.wrong),
+            "unproved": sorted(flags.unproved),
+        }
     return record
 
 

@@ -59,7 +59,8 @@ class Inquiry:
         """The proof takes this share of the time that is left or, `afresh`, the whole limit again."""
         if self._verdicts is None:
             subject, options = self.subject, self.options
-            deadline = Deadline(options.time_limit) if afresh else self.deadline.part(share)
+            deadline = Deadline(options.time_limit) if afresh else self.deadline
+            deadline = deadline.part(share) if share < 1 else deadline
             if _counts_first(options):
                 self._verdicts = subject._if_quick(options.flags, deadline, partial(self._proved, deadline))
             self._verdicts = self._verdicts or self._proved_in_stages(deadline)

@@ -43,7 +43,7 @@ class Finding(Drawable, Partial):
     system = position
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Verdicts(Labelled, Finding):
     """What is known of each cell. A system has a single row, in the order of its cells."""
 
@@ -57,6 +57,12 @@ class Verdicts(Labelled, Finding):
     message: str | None = None
     """Why the work stopped short, if it did. `stop` says the same to a program."""
     stop: Stop | None = None
+
+    def __init__(
+        self, _subject: Subject, options: Options, rows: tuple[str, ...], settled_by: SettledBy, **others: Any
+    ) -> None:
+        """A frozen class would set its fields one by one, which takes a tenth of an ordinary proof."""
+        self.__dict__.update(others, _subject=_subject, options=options, rows=rows, settled_by=settled_by)
 
     @property
     def uses_count(self) -> bool:
@@ -88,13 +94,14 @@ class Verdicts(Labelled, Finding):
         """How many flags were taken as mines. The verdicts rest on them."""
         return len(self._subject._flags()) if self.options.flags == "trust" else 0
 
-    @cached_property
+    @property
     def flags(self) -> FlagReport | None:
         """What became of each flag. None if they were trusted."""
         if self.options.flags == "trust":
             return None
-        if not (flags := frozenset(self._subject._flags())):
+        if not (cells := self._subject._flags()):
             return _NO_FLAGS
+        flags = frozenset(cells)
         return FlagReport(flags & self.mined, flags & self.safe, flags - self.mined - self.safe)
 
     @property
