@@ -166,6 +166,20 @@ def arrays(seed: int, positions: int, boards: int, as_json: bool) -> None:
 
 @main.command()
 @_seed
+@click.option("--steps", type=click.IntRange(1), default=300, help="For each vector of games.")
+@_json
+def learning(seed: int, steps: int, as_json: bool) -> None:
+    """Time the environment beside label and POPGym's, and the making of tasks.
+
+    Exits with 1 on a miss.
+    """
+    from gridproof_bench.learning import learning_figures
+
+    _report(learning_figures(seed, steps), print_figures, as_json, seed=seed)
+
+
+@main.command()
+@_seed
 @click.option("--board", default="expert", metavar="SIZE", help="WIDTHxHEIGHTxMINES, or a preset.")
 @click.option("--rule", type=click.Choice(RULES), default="classic")
 @click.option("--games", type=click.IntRange(1), default=2000, help="For each strategy.")

@@ -73,3 +73,14 @@ def rows_of(board: Any, hidden: Any, flag: Any) -> list[str]:
             f"{argument('hidden', hidden)} or {argument('flag', flag)}"
         )
     return [text[start : start + width] for start in range(0, len(text), width)]
+
+
+def array_of(rows: tuple[str, ...], hidden: Any, flag: Any) -> NDArray[Any]:
+    """Its type is int8, unless `hidden` or `flag` needs more."""
+    codes, text = checked_codes(hidden, flag), "".join(rows)
+    if (at := max(text.find("M"), text.find("S"))) >= 0:
+        place = cell_name(*divmod(at, len(rows[0])))
+        raise BoardError(f"an array holds only clues, hidden cells and flags, not the {text[at]} at {place}")
+    values = np.zeros(128, np.int8 if all(-128 <= code < 128 for code in codes) else np.int64)
+    values[list(b"012345678HF")] = *range(9), *codes
+    return values[np.frombuffer(text.encode(), np.uint8)].reshape(len(rows), -1)

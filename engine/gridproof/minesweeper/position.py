@@ -77,6 +77,16 @@ class Position(Subject, Drawable):
 
         return cls(rows_of(board, hidden, flag), mines)
 
+    def to_array(self, *, hidden: int = -1, flag: int = -2) -> Any:
+        """The inverse of `from_array`. Raises `BoardError` for a cell `M` or `S`, which has no value there.
+
+        >>> Position.from_rows(["1H", "F1"]).to_array().tolist()
+        [[1, -1], [-2, 1]]
+        """
+        from gridproof.minesweeper.arrays import array_of  # NumPy is slow to import
+
+        return array_of(self.rows, hidden, flag)
+
     @property
     def height(self) -> int:
         return len(self.rows)

@@ -1,0 +1,12 @@
+"""For training and testing models: a Gymnasium environment, and tasks with complete keys."""
+
+from contextlib import suppress
+
+with suppress(ImportError):  # only the environment needs it
+    import gymnasium
+
+    gymnasium.register(
+        "Minesweeper-v0",
+        entry_point=f"{__name__}.environment:MinesweeperEnv",
+        vector_entry_point=f"{__name__}.environment:MinesweeperVectorEnv",
+    )
