@@ -13,7 +13,9 @@ from pysat.solvers import Minisat22
 import brute_force
 import systems
 from gridproof import BoardError, OptionError, Position, export
+from gridproof.core.jobs.notations import opb
 
+FORMS = st.sampled_from(["plain", "residual"])
 CORNER = "5x3x4\n12HHH\n3HHHH\nHHHHH\n"
 
 
@@ -41,8 +43,20 @@ def models(text, to, cells):
         least, literals = (int(words[1]), words[2:]) if words[0] == "k" else (1, words)
         return sum(int(word) in row for word in literals) >= least
 
-    rows = product(*((v, -v) for v in range(1, int(declared[1]) + 1)))
-    return {frozenset(v for v in row if v > 0) for row in rows if all(holds(words, row) for words in lines)}
+    def last(words):
+        return max(
+            abs(int(each.lstrip("x")))
+            for each in (words[1:-3:2] if to == "opb" else words[2 * (words[0] == "k") :])
+        )
+
+    rows = [()]
+    for variable in range(1, int(declared[1]) + 1):
+        due = [words for words in lines if last(words) == variable]
+        longer = ((*row, each) for row in rows for each in (variable, -variable))
+        rows = [row for row in longer if all(holds(words, row) for words in due)]
+    found = {frozenset(v for v in row[:cells] if v > 0) for row in rows}
+    assert len(found) == len(rows)
+    return found
 
 
 @settings(max_examples=300)
@@ -51,11 +65,12 @@ def models(text, to, cells):
     st.sampled_from(["dimacs", "opb", "knf"]),
     st.sampled_from(["component", "row", "shuffled"]),
     st.sampled_from([None, "mine", "safe"]),
+    FORMS,
 )
-def test_the_models_are_the_layouts(case, to, order, assume):
+def test_the_models_are_the_layouts(case, to, order, assume, form):
     hidden, layouts = brute_force.layouts(*case)
     asked = {"cell": hidden[-1], "assume": assume} if hidden and assume else {}
-    result = export(Position(*case), to, order=order, **asked)
+    result = export(Position(*case), to, order=order, total_form=form, **asked)
     mapped = {
         int(v): (int(r), int(c)) for v, r, c in re.findall(r"variable (\d+) cell (\d+) (\d+)", result.text)
     }
@@ -67,9 +82,9 @@ def test_the_models_are_the_layouts(case, to, order, assume):
 
 
 @settings(max_examples=150)
-@given(systems.systems().filter(lambda case: case[0] <= 8), st.sampled_from(["dimacs", "opb", "knf"]))
-def test_the_models_of_a_system_are_its_layouts(case, to):
-    found = models(export(systems.built(*case), to).text, to, case[0])
+@given(systems.systems().filter(lambda case: case[0] <= 8), st.sampled_from(["dimacs", "opb", "knf"]), FORMS)
+def test_the_models_of_a_system_are_its_layouts(case, to, form):
+    found = models(export(systems.built(*case), to, total_form=form).text, to, case[0])
     assert sum(1 << sum(1 << v - 1 for v in model) for model in found) == systems.fitting(*case)
 
 
@@ -81,6 +96,15 @@ def test_the_models_of_a_system_are_its_layouts(case, to):
 def test_a_standalone_solver_reads_the_dimacs(gridproof_command, question, status):
     gridproof_command(f"export a.mine --to dimacs --encoding bdd --output a.cnf {question}", a_mine=CORNER)
     assert subprocess.run(["cadical", "--strict", "-q", "a.cnf"], capture_output=True).returncode == status
+
+
+def test_the_total_is_plain_unless_asked_and_opb_has_the_weights(gridproof_command):
+    plain, same, residual = (
+        gridproof_command(f"export a.mine --to opb {form}", a_mine=CORNER).out
+        for form in ("", "--total-form plain", "--total-form residual")
+    )
+    assert plain == same != residual
+    assert "+2 x1 -1 x2 = 1 ;" in opb(2, [([1, 1, -2], 2, 2)], [])
 
 
 def test_the_two_opb_headers():

@@ -262,6 +262,11 @@ encodings = group(
         type=click.Choice(known.ORDERS),
         help=f"Of the total's literals.  [default: {known.ORDERS[0]}]",
     ),
+    click.option(
+        "--total-form",
+        type=click.Choice(known.TOTAL_FORMS),
+        help="The total less multiples of the clues, or as it is.  [default: residual; plain for export]",
+    ),
 )
 
 proving = group(

@@ -1,4 +1,4 @@
-"""A system's formula for other solvers: every constraint and the total as they stand, with no pre-solve."""
+"""A system's formula for other solvers: every constraint and the total, with no pre-solve."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -7,9 +7,10 @@ from gridproof.core.explaining.clues import groups_of
 from gridproof.core.explaining.knowledge import Knowledge
 from gridproof.core.jobs.notations import SUM_WRITERS, dimacs
 from gridproof.core.marking import Marking, Sum
-from gridproof.core.proving.encoder import require
+from gridproof.core.proving.encoder import require, require_clues
 from gridproof.core.proving.options import Options, resolve
-from gridproof.core.proving.part import Part, encoding_for
+from gridproof.core.proving.part import Part
+from gridproof.core.proving.residual import restated, with_copies
 from gridproof.support.arguments import argument
 from gridproof.support.deadlines import Deadline
 from gridproof.support.english import escaped
@@ -27,19 +28,40 @@ class Export:
 
 
 class Problem(NamedTuple):
-    """Constraints on the variables from 1 to the number of `cells`, before any encoding."""
+    """Constraints before any encoding. The `cells` are the first of the `variables`.
+
+    A literal stands in the total as often as its weight.
+    """
 
     cells: tuple[Any, ...]
     clues: list[Sum]
     total: list[Sum]
     notes: list[str]
+    variables: int
+
+    def in_form(self, form: str | None) -> "Problem":
+        """From one whose total is plain."""
+        if form != "residual" or not self.total:
+            return self
+        variables, short, total = restated(self.clues, self.total[0], self.variables, Deadline(None))
+        notes = [
+            *self.notes,
+            "the total is in its residual form: multiples of the others are subtracted from it",
+        ]
+        return Problem(self.cells, self.clues + short, [total], notes, variables)
+
+    def unweighted(self) -> "Problem":
+        if not self.total:
+            return self
+        variables, ties, total = with_copies(self.variables, self.total[0])
+        return Problem(self.cells, self.clues + ties, [total], self.notes, variables)
 
     def encoded(self, options: Options) -> Formula:
-        formula = Formula(len(self.cells))
-        for sums, chosen in ((self.total, options.total_encoding), (self.clues, options.clue_encoding)):
-            for terms, low, high in sums:
-                name = encoding_for(len(terms), str(chosen), str(options.total_encoding))
-                require(formula, name, terms, low, high, Deadline(None))
+        _, clues, totals, _, variables = self.unweighted()
+        formula = Formula(variables)
+        for total in totals:
+            require(formula, str(options.total_encoding), *total, Deadline(None))
+        require_clues(formula, clues, options, Deadline(None))
         return formula
 
     def plain(self) -> tuple[int, list[Sum]]:
@@ -47,7 +69,7 @@ class Problem(NamedTuple):
 
         Not every reader takes an empty or impossible sum, so a spare variable stands in for those.
         """
-        sums, cells = self.clues + self.total, len(self.cells)
+        sums, cells = self.clues + self.total, self.variables
         bounded = [(terms, max(low, 0), min(high, len(terms))) for terms, low, high in sums]
         possible = [(terms, low, high) for terms, low, high in bounded if low <= high]
         kept = [each for each in possible if each[0]]
@@ -58,7 +80,9 @@ class Problem(NamedTuple):
     def written(self, to: str, options: Options) -> Export:
         if to == "dimacs":
             return Export(dimacs(self.encoded(options), self.notes), self.cells)
-        return Export(SUM_WRITERS[to](*self.plain(), self.notes), self.cells)
+        return Export(
+            SUM_WRITERS[to](*(self.unweighted() if to == "knf" else self).plain(), self.notes), self.cells
+        )
 
 
 def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Problem:
@@ -75,12 +99,13 @@ def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Pr
         (clue.literals(variables.__getitem__), clue.low, clue.high)
         for clue in (known.clue(label) for label, _ in marking.sums())
     ]
+    asked = []
     if cell is not None:
         if (at := marking.find(cell)) not in variables:
             raise BoardError(
                 f"{marking.cell_name(at)} is not a hidden cell, so there is nothing to ask about it"
             )
-        clues.append(([variables[at]], int(mined), int(mined)))
+        asked.append(([variables[at]], int(mined), int(mined)))
         name = escaped(marking.cell_name(at))
         notes.insert(
             1,
@@ -91,7 +116,9 @@ def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Pr
     total = (
         [] if marking.mines is None else [(_total_order(known, variables, options), known.left, known.left)]
     )
-    return Problem(tuple(map(marking.cell, variables)), clues, total, notes)
+    problem = Problem(tuple(map(marking.cell, variables)), clues, total, notes, len(variables))
+    problem = problem.in_form(options.total_form)  # before the question, which must not shape the total
+    return problem._replace(clues=problem.clues + asked)
 
 
 def _total_order(known: Knowledge, variables: dict[int, int], options: Options) -> list[int]:
@@ -107,6 +134,7 @@ def export_options(
     clue_encoding: str | None = None,
     total_encoding: str | None = None,
     order: str | None = None,
+    total_form: str | None = None,
 ) -> Options:
     """Raises `OptionError` unless they can be written in that format."""
     check_choice("to", to, EXPORTS)
@@ -116,7 +144,10 @@ def export_options(
             f"{to} holds cardinality constraints as they are, so it takes no {argument('encoding')}"
         )
     clues = clue_encoding or encoding or "direct"
-    options = resolve(flags, "sat", "minicard", encoding, clues, total_encoding, "full", order=order)
+    form = total_form or "plain"
+    options = resolve(
+        flags, "sat", "minicard", encoding, clues, total_encoding, "full", order=order, total_form=form
+    )
     if to == "dimacs" and any(find_encoding(name).native for name in named if name):
         raise OptionError(
             "DIMACS has only clauses, so it cannot hold a native encoding; export to knf or opb"

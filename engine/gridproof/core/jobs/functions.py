@@ -19,8 +19,8 @@ def prove(position: Subject, **options: Any) -> Verdicts:
     """Prove each hidden cell of a position or a system safe or mined, or show that it can go either way.
 
     The options are those of `gridproof prove`: `flags` and `time_limit`; and `backend`, `solver`, `encoding`,
-    `clue_encoding`, `total_encoding`, `order`, `count`, `presolve` and `counter`, which change only the way
-    to the verdicts. Raises `Inconsistent` if no layout of mines fits, and `OptionError` for a wrong option.
+    `clue_encoding`, `total_encoding`, `total_form`, `order`, `count`, `presolve` and `counter`, which change
+    only the way to the verdicts. Raises `Inconsistent` if no layout fits, and `OptionError` for a bad option.
 
     >>> from gridproof import Position
     >>> verdicts = prove(Position.from_rows(["1HH", "HHH"], mines=1))
@@ -80,7 +80,7 @@ def sample(
 def export(
     position: Subject, to: str = "dimacs", *, cell: Any = None, assume: str = "mine", **options: Any
 ) -> Export:
-    """The formula as `dimacs`, `opb` or `knf`. It takes `flags`, `order`, and for DIMACS the encodings.
+    """The formula as `dimacs`, `opb` or `knf`. It takes `flags`, `order`, `total_form` and DIMACS encodings.
 
     With a `cell`, it also says that this is a `mine` or is `safe`: if there is then no model, the opposite
     is proved. Raises `FormulaTooLarge` for an encoding that memory would not hold.

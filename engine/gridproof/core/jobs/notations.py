@@ -1,5 +1,6 @@
 """Formulas as the text that other solvers read: DIMACS, OPB and KNF. The notes become comments."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -15,6 +16,7 @@ def dimacs(formula: Formula, notes: Sequence[str]) -> str:
 
 def opb(variables: int, sums: list[Sum], notes: Sequence[str], classic: bool = False) -> str:
     """The format has `=` and `>=`, so "at most" is written with negative terms, and so is a negated cell.
+    A literal that is repeated becomes one term, with a weight.
 
     The header is that of the pseudo-Boolean competition of 2024. Its `intsize` is the number of bits that
     hold the sum of the sizes of all the numbers in any one constraint. The `classic` header lacks the last
@@ -38,7 +40,10 @@ def opb(variables: int, sums: list[Sum], notes: Sequence[str], classic: bool = F
     header = f"* #variable= {variables} #constraint= {len(rows)}"
     header += "" if classic else f" #equal= {equal} intsize= {bits}"
     lines = (
-        " ".join(f"{factor if each > 0 else -factor:+} x{abs(each)}" for each in terms)
+        " ".join(
+            f"{factor * (times if each > 0 else -times):+} x{abs(each)}"
+            for each, times in Counter(terms).items()
+        )
         + f" {relation} {bound - factor * sum(each < 0 for each in terms)} ;"
         for factor, terms, relation, bound in rows
     )

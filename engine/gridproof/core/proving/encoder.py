@@ -9,7 +9,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 
+from gridproof.core.marking import Sum
 from gridproof.core.proving.meter import RUNNING
+from gridproof.core.proving.options import Options
+from gridproof.core.proving.part import WIDE, encoding_for
 from gridproof.support.deadlines import Deadline, Unfinished
 from gridproof_encodings import Formula, find_encoding
 from gridproof_encodings.encoding import clauses_needed
@@ -43,6 +46,19 @@ def require(
     for batch in batches:
         deadline.check()
         formula.clauses += pickle.loads(batch)
+
+
+def require_clues(formula: Formula, clues: Sequence[Sum], options: Options, deadline: Deadline) -> None:
+    """The same for each of the clues, in their encoding."""
+    narrow = find_encoding(name := str(options.clue_encoding))
+    for index, (literals, low, high) in enumerate(clues):
+        if not index % 1024 or len(literals) > WIDE:
+            deadline.check()
+        if len(literals) <= WIDE:
+            narrow.between(formula, literals, low, high)
+        else:
+            wide = encoding_for(len(literals), name, str(options.total_encoding))
+            require(formula, wide, literals, low, high, deadline)
 
 
 def _encoded(

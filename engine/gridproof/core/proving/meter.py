@@ -21,6 +21,7 @@ class Meter:
     at_mosts: int = 0
     calls: int = 0
     conflicts: int = 0
+    decisions: int = 0
     propagations: int = 0
     encoding_seconds: float = 0.0
     """Making formulas, and loading them into solvers."""

@@ -12,6 +12,7 @@ FLAG_MODES = ("check", "trust")
 BACKENDS = ("sat", "csp")
 COUNT_MODES = ("lazy", "full")
 ORDERS = ("component", "row", "shuffled")
+TOTAL_FORMS = ("residual", "plain")
 DEFAULT_MEGABYTES = 700
 _MOST_MEGABYTES = 30_000  # the kernels index with 32 bits
 DEFAULT_SOLVER = "minicard"
@@ -20,7 +21,7 @@ DEFAULT_TOTAL_ENCODING = "kmtotalizer"  # as docs/study.md finds
 
 @dataclass(frozen=True)
 class Options:
-    """The options as used. The solver, the encodings and the order are None for the CSP back end."""
+    """The options as used. The solver, encodings, order and total's form are None for the CSP back end."""
 
     flags: str
     backend: str
@@ -34,6 +35,8 @@ class Options:
     time_limit: float | None
     order: str | None
     """Of the literals in a bound on the number of mines."""
+    total_form: str | None
+    """Whether clues are subtracted from such a bound."""
     density: float | None
     fractions: bool
     memory_limit: float
@@ -60,6 +63,7 @@ def resolve(
     counter: bool = True,
     time_limit: float | None = None,
     order: str | None = None,
+    total_form: str | None = None,
     density: float | None = None,
     fractions: bool = False,
     memory_limit: float = DEFAULT_MEGABYTES,
@@ -78,12 +82,13 @@ def resolve(
         clue_encoding = clue_encoding or ("native" if solver in NATIVE_SOLVERS else "direct")
         total_encoding = total_encoding or DEFAULT_TOTAL_ENCODING
         check_choice("order", order := order or ORDERS[0], ORDERS)
+        check_choice("total_form", total_form := total_form or TOTAL_FORMS[0], TOTAL_FORMS)
         _check_pairing(solver, clue_encoding)
         _check_pairing(solver, total_encoding)
-    elif solver or clue_encoding or total_encoding or order:
+    elif solver or clue_encoding or total_encoding or order or total_form:
         raise OptionError(
-            f"{argument('backend', 'csp')} takes no {argument('solver')}, {argument('encoding')} or "
-            f"{argument('order')}: they belong to the sat back end"
+            f"{argument('backend', 'csp')} takes no {argument('solver')}, {argument('encoding')}, "
+            f"{argument('order')} or {argument('total_form')}: they belong to the sat back end"
         )
     counter = bool(counter and presolve) and backend == "sat" and count == "lazy"
     return Options(
@@ -97,6 +102,7 @@ def resolve(
         counter,
         None if time_limit == float("inf") else time_limit,
         order,
+        total_form,
         *_counting(density, bool(fractions), memory_limit, estimate, plain_seed(seed)),
     )
 

@@ -65,6 +65,7 @@ class Solver:
         if meter := self._meter:
             statistics = self._solver.accum_stats()
             meter.conflicts += statistics["conflicts"]
+            meter.decisions += statistics["decisions"]
             meter.propagations += statistics["propagations"]
         free(self._solver)
 
