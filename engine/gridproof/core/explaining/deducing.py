@@ -50,6 +50,8 @@ class _Search:
         # What the clues show without the total; None when that has to be proved afresh.
         self._provable: Facts | None = None if uses_count else dict(self.pending)
         self._reasons: dict[int, tuple[int, ...]] = {}
+        self._unasked = sorted(self.pending)  # a heap of the cells that may have no reason
+        self._by_length: list[tuple[int, int]] = []  # and one of those that may have one
         self._spare: set[int] = set()  # the cells whose reasons may cite more than they need
         self._work = 0
         self._cited_for: defaultdict[int, list[int]] = defaultdict(list)
@@ -65,7 +67,8 @@ class _Search:
             heappush(self._singles, at)
             self._unpaired.add(at)
             for cell in self._cited_for.pop(at, ()):
-                self._reasons.pop(cell, None)
+                if self._reasons.pop(cell, None) is not None:
+                    heappush(self._unasked, cell)
         if deduction.uses_count:
             self._provable = None
 
@@ -94,7 +97,8 @@ class _Search:
         if self._provable is None:
             proved = self._known.proved_by_clues(self._deadline)
             self._provable = {cell: mined for cell, mined in proved.items() if cell in self.pending}
-        cells: Iterable[int] = self._provable
+            self._unasked = sorted(self._provable)
+        cells: Iterable[int] = self._candidates()
         if self._focus is not None and self._focus in self._provable:
             near = cells_of([self._known.clue(at) for at in self._reason(self._focus)])
             cells = [self._focus, *sorted(near & self._provable.keys())]
@@ -122,6 +126,18 @@ class _Search:
         alike = [other for other in self.pending if known.part_in(cited, other) == own]
         return Deduction(tuple(places), dict.fromkeys(alike, mined), True, minimal)
 
+    def _candidates(self) -> Iterator[int]:
+        """The cell with the shortest reason that still stands, and then those that have none."""
+        while self._by_length:
+            length, cell = self._by_length[0]
+            if cell in self._reasons and len(self._reasons[cell]) == length:
+                yield cell
+                break
+            heappop(self._by_length)
+        while self._unasked:
+            if (cell := heappop(self._unasked)) in self.pending:
+                yield cell
+
     def _reason(self, cell: int) -> tuple[int, ...]:
         if cell not in self._reasons:
             core = minimal_core(self._known.near_cell(cell), {cell: not self.pending[cell]}, self._deadline)
@@ -131,6 +147,7 @@ class _Search:
                 tuple(sorted(clue.at for clue in core.clues)),
                 self._work + core.work,
             )
+            heappush(self._by_length, (len(core.clues), cell))
             (self._spare.discard if core.minimal else self._spare.add)(cell)
             for clue in core.clues:
                 self._cited_for[clue.at].append(cell)
