@@ -4,11 +4,10 @@
 circuits that are remembered.
 """
 
-from array import array
-from math import inf
 from operator import sub
 from typing import Any, NamedTuple
 
+from gridproof.core.counting.annealing_kernel import Tree
 from gridproof.core.counting.circuits_kernel import Counter
 from gridproof.core.counting.ordering_kernel import Ordering
 from gridproof.core.marking import Clash, Marking
@@ -17,9 +16,12 @@ from gridproof.support.deadlines import Check
 
 # Up to this size, joining the boxes in turn costs less than finding a better order would.
 _SWEEP_BOXES, _SWEEP_SLOTS = 60, 7
-# Another order is sought while the best so far promises this many rows for each clue and each order tried.
-_ROWS_FOR_AN_ORDER, _MOST_ORDERS = 3000, 300
-_VISITS_A_STEP = 10  # in the search for orders, which so takes about as long as the tables may
+# The work that a plan may take, for each step of the count. An order then takes at most about as long as the
+# effort allows, and annealing a third as long as the count would. Past the most work, there is little hope.
+_ORDERING_WORK, _ANNEALING_WORK, _MOST_WORK = 10, 3, 150_000_000
+# A small effort goes without annealing, whose estimates are far too high where constraints overlap much.
+_PLAIN_STEPS = 500_000
+_SWEEPS, _SPARE_SLOTS = (4, 16, 64, 256, 1024, 4096), 4
 # A plan that keeps more constraints open at once is hopeless, unless boxes are few or each is in very many.
 _WIDEST, _WIDEST_A_LINK = 64, 8
 _FIRST_MEGABYTES, _GROWTH = 16, 6  # memory is reserved in steps, as it is needed
@@ -55,13 +57,17 @@ class Circuits:
         self.free = self.left = 0
         """The unknown cells that are in no component; and, given a total, the mines in all unknown cells."""
         self._known: dict[tuple[int, ...], int] | None = {} if remember else None
+        self._planned: dict[tuple[int, ...], list[tuple[int, int]]] = {}  # for a count that starts again
 
     def count(self, marking: Marking, check: Check, effort: Effort) -> bool:
         """Apply the local rules to the marking, and count its components into `totals`. Raises `Clash`.
 
         Returns False as soon as one takes more than the effort or the memory.
         """
-        self.marking = marking
+        self.marking, self._planned = marking, {}
+        return self._count(marking, check, effort)
+
+    def _count(self, marking: Marking, check: Check, effort: Effort) -> bool:
         read_clues(marking, True, self.frontier)
         counter = self.counter
         if self._known is None or counter.used(self.tables.nodes) > self.megabytes * 1e6 / 2:
@@ -86,7 +92,7 @@ class Circuits:
             elif counter.short and self._bytes < int(self.megabytes * 1e6):
                 self._reserve(min(self.megabytes, _GROWTH * self._bytes / 1e6))
                 self._known = self._known and {}
-                return self.count(marking, check, effort)
+                return self._count(marking, check, effort)
             elif counter.impossible:
                 raise Clash("group", cells=self.boxes.cells_of(component))
             else:
@@ -118,18 +124,27 @@ class Circuits:
         return slots >= 0 and counter.build(slots, effort.steps, check)
 
     def _plan_with_care(self, component: int, effort: Effort, check: Check) -> int:
-        boxes, own = self.boxes, self.box_range(component)
+        boxes, plan, own = self.boxes, self.plan, self.box_range(component)
         if len(own) > effort.boxes:
             return -1
         starts = memoryview(boxes.first_link)[own.start : own.stop + 1]
         clues = boxes.first_clue[component + 1] - boxes.first_clue[component]
         if (degree := max(map(sub, starts[1:], starts))) > _WIDEST:  # any order is wide, and slow to find
-            return int(self.plan.sweep(component, effort.boxes, clues))
+            return int(plan.sweep(component, effort.boxes, clues))
         widest = clues if len(own) <= _WIDEST else max(_WIDEST, _WIDEST_A_LINK * degree)
-        ordering, least, best = Ordering(boxes, component, widest, _VISITS_A_STEP * effort.steps), inf, None
-        for attempt in range(_MOST_ORDERS):
-            if (rows := ordering.eliminate(attempt, check)) < least:
-                least, best = rows, array("i", memoryview(ordering.order))
-            if best is None or min(least, effort.steps) < _ROWS_FOR_AN_ORDER * clues * (attempt + 1):
-                break
-        return -1 if best is None else self.plan.follow(component, ordering.joins(best), widest)
+        if (shape := boxes.shape(component)) not in self._planned:
+            ordering = Ordering(boxes, component, widest, _ORDERING_WORK * effort.steps)
+            if not ordering.find(check):
+                return -1
+            if (slots := plan.follow(component, joins := ordering.joins(ordering.order), widest)) < 0:
+                return -1
+            tree = Tree(boxes, component, plan, slots + _SPARE_SLOTS)
+            least = tree.cost()
+            for sweeps in _SWEEPS:
+                if tree.work > min(_ANNEALING_WORK * min(least, effort.steps - _PLAIN_STEPS), _MOST_WORK):
+                    break
+                tree.anneal(sweeps, check)
+                if tree.cost() < least and plan.follow(component, better := tree.joins(), clues) >= 0:
+                    least, joins = tree.cost(), better
+            self._planned[shape] = joins
+        return int(plan.follow(component, self._planned[shape], clues))

@@ -4,7 +4,6 @@
 Two clues are neighbours if some table has both. To eliminate a clue is to join all tables that have it, which
 makes its neighbours neighbours of each other. The next clue is always one that adds the fewest such pairs.
 Ties go to the one with the fewest clues behind it, which keeps the tree shallow and its polynomials short.
-Orders with other ties can differ a hundredfold in cost, so each comes with an estimate of that.
 
 The search counts its own work, in visits to a neighbour, and gives up past a bound.
 """
@@ -29,12 +28,11 @@ GONE = cython.declare(cython.longlong, 1 << 62)  # the score of a clue that has 
 class Ordering:
     """For one component of a `Boxes`. A clue may have `widest` neighbours when it is eliminated."""
 
-    order = cython.declare(Ints, visibility="readonly")  # the clues, as `eliminate` left them
-    work = cython.declare(cython.longlong, visibility="readonly")  # in all attempts
+    order = cython.declare(Ints, visibility="readonly")  # the clues, as `find` left them
+    work = cython.declare(cython.longlong, visibility="readonly")
     most_work: cython.longlong
     first_link: Ints  # by box of the component
     links: Ints
-    states: Ints  # by clue: about how many different contributions it can get
     near: Ints  # by clue, `stride` places for its neighbours
     degree: Ints
     missing: Longs  # by clue: the pairs of its neighbours that are not neighbours of each other
@@ -53,47 +51,38 @@ class Ordering:
     entries: Ints
     tables: Ints  # by clue: how many nodes without a parent have it
 
-    def __init__(self, boxes: Any, component: int, widest: int, most_work: int = 1 << 62) -> None:
+    def __init__(self, boxes: Any, component: int, widest: int, most_work: int) -> None:
         first, end = boxes.first_clue[component], boxes.first_clue[component + 1]
         self.first_link = boxes.first_link[boxes.first_box[component] : boxes.first_box[component + 1] + 1]
         self.links, self.boxes, self.clues = boxes.links, len(self.first_link) - 1, end - first
         self.widest, self.most_work = widest, min(most_work, GONE)
-        self.order, self.states, self.degree = [zeros("i", self.clues) for _ in range(3)]
-        self.stale, self.waiting, self.behind, self.seen = [zeros("i", self.clues) for _ in range(4)]
+        self.order, self.degree, self.behind = [zeros("i", self.clues) for _ in range(3)]
+        self.stale, self.waiting, self.seen = [zeros("i", self.clues) for _ in range(3)]
         self.missing, self.scores = zeros("q", self.clues), zeros("q", 2 * self.clues)
-        self.stamp = self.work = 0
-        low: Ints = boxes.low[first:end]
-        high: Ints = boxes.high[first:end]
-        room: Ints = boxes.room[first:end]
-        clue: cython.int
+        self.stamp = self.work = self.waiting_end = 0
         box: cython.int
         link: cython.int
         most: cython.int = 0
         for box in range(self.boxes):
             for link in range(self.first_link[box], self.first_link[box + 1]):
                 self.degree[self.links[link]] += self.first_link[box + 1] - self.first_link[box]
-        for clue in range(self.clues):
-            self.states[clue] = 1 + min(high[clue], room[clue] - low[clue], (room[clue] + 1) // 2)
-            most = max(most, self.degree[clue])
+                most = max(most, self.degree[self.links[link]])
         self.stride = min(self.clues, most + 2 * widest)
         self.near = zeros("i", self.clues * self.stride)
 
-    def eliminate(self, attempt: cython.longlong, check: Callable[[], object]) -> float:
-        """Find an `order`, with ties that differ by attempt. Returns about its rows; infinity if it fails."""
+    def find(self, check: Callable[[], object]) -> bool:
+        """Find the `order`, once. False if it is too wide, or takes too much work."""
         clue: cython.int
         index: cython.Py_ssize_t
-        self.waiting_end = 0
         for clue in range(self.clues):
-            self.degree[clue] = self.stale[clue] = self.behind[clue] = self.missing[clue] = 0
-            self.scores[clue] = self.scores[self.clues + clue] = GONE
+            self.degree[clue], self.scores[clue], self.scores[self.clues + clue] = 0, GONE, GONE
         for index in range(self.boxes):
             if not self._connect(self.links, self.first_link[index], self.first_link[index + 1]):
-                return float("inf")
-        cost: cython.double = 0
+                return False
         done: cython.int
         for done in range(self.clues):
             for index in range(self.waiting_end):
-                self._place(self.waiting[index], self._score(self.waiting[index], attempt))
+                self._place(self.waiting[index], self._score(self.waiting[index]))
             self.waiting_end = 0
             clue = self.order[done] = self.scores[1] & LOW_BITS
             start: cython.Py_ssize_t = clue * self.stride
@@ -101,15 +90,12 @@ class Ordering:
             self.stale[clue] = 1  # for good
             self._place(clue, GONE)
             if self.degree[clue] > self.widest or not self._connect(self.near, start, end):
-                return float("inf")
+                return False
             if not done & 255:
                 check()
-            rows: cython.double = self.states[clue]
             for index in range(start, end):
-                rows = min(rows * self.states[self.near[index]], 1e100)
                 self._unlink(self.near[index], clue)
-            cost += rows
-        return cost
+        return True
 
     def joins(self, order: Ints) -> list[tuple[int, int]]:
         """One tree of the boxes: for each clue in turn, join the tables that have it, the best pair first."""
@@ -269,12 +255,8 @@ class Ordering:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _score(self, clue: cython.int, attempt: cython.longlong) -> cython.longlong:
+    def _score(self, clue: cython.int) -> cython.longlong:
         """In one number: the pairs that eliminating the clue would add, what breaks ties, and the clue."""
-        missing: cython.longlong = 2 * self.missing[clue] if self.degree[clue] <= self.widest else LOW_BITS
+        missing: cython.longlong = self.missing[clue] if self.degree[clue] <= self.widest else LOW_BITS
         self.stale[clue] = 0
-        noise: cython.longlong = ((clue + 1) * attempt * 40503 & LOW_BITS) * 40499 >> 12 & 4095
-        missing = min(missing, LOW_BITS) * (8192 + noise * (attempt & 1)) + (
-            noise if attempt else self.behind[clue]
-        )
-        return missing << 24 | clue
+        return (min(missing, LOW_BITS) << 12 | self.behind[clue]) << 24 | clue
