@@ -49,7 +49,6 @@ class Labeller:
     room = cython.declare(cython.Py_ssize_t, visibility="readonly")
     counter = cython.declare(Counter, visibility="readonly")
     unknown = cython.declare(cython.int, visibility="readonly")  # the cells that `count` was given as hidden
-    flags = cython.declare(cython.int, visibility="readonly")  # and the flags that it trusted
     block: Bytes  # the next three are parts of it
     marks: Bytes
     wanted: Bytes
@@ -125,7 +124,6 @@ class Labeller:
         """Count one position, whose rows must be valid. False if it is not ordinary, or not consistent."""
         marks: Bytes = self.marks
         unknown: cython.int = 0
-        flags: cython.int = 0
         row: cython.Py_ssize_t
         at: cython.Py_ssize_t
         for row in range(self.height):
@@ -136,8 +134,7 @@ class Labeller:
                 mark: cython.uchar = mark_of[given]
                 marks[place + at] = mark
                 unknown += mark == UNKNOWN
-                flags += (given == GIVEN_MINE) & (mark == GIVEN_MINE)
-        self.unknown, self.flags = unknown, flags
+        self.unknown = unknown
         return self._count(check) == OK
 
     def rows(self, table: bytes) -> tuple[str, ...]:
