@@ -12,6 +12,7 @@ import pytest
 import gridproof
 from gridproof import BoardError, Game, review
 from gridproof.formats.replays.rawvf import inputs_of
+from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.minesweeper.playing.replays import replayed
 
 VERSION_1 = Path(__file__).with_name("game1.json")
@@ -94,7 +95,7 @@ def test_the_buttons_do_what_they_do_in_the_library():
                 events.append((button + "cr"[button in down], cell))
                 board.step(*events[-1])
                 down ^= {button}
-        replay = replayed(deal, inputs_of(events), flags_hold=True)
+        replay = replayed(Minefield(deal, flags_hold=True), inputs_of(events))
         assert replay.result == {3: "won", 4: "lost"}.get(board.game_board_state)
         assert len(replay.moments) == board.lce + board.dce + (replay.result == "lost")
 

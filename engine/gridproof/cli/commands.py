@@ -18,11 +18,13 @@ from gridproof.core.jobs import functions
 from gridproof.core.jobs.exporting import EXPORTS
 from gridproof.formats import Entry
 from gridproof.formats.boards import Positions, Regions
+from gridproof.formats.moves import Moves
 from gridproof.formats.sources import Reader
 from gridproof.formats.writers import WRITERS, dumps, json_line
 from gridproof.minesweeper.position import Position
 from gridproof.render.summaries import loss_of_total
 from gridproof.support.english import name_of
+from gridproof.support.rectangles import Cell
 
 
 class Invocation:
@@ -137,6 +139,36 @@ def sample(**choices: Any) -> int:
 
 
 @click.command()
+@options.position_input
+@click.option(
+    "--move",
+    type=options.parse_cell,
+    metavar="ROW,COLUMN",
+    help="The cell that is opened, in place of a record's.",
+)
+@click.option("--reasons", is_flag=True, help="Give the last steps to the verdict, or to a safe cell.")
+@options.output
+@options.csv
+@options.counting
+@options.reasoning
+def grade(move: Cell | None, **choices: Any) -> int:
+    """Say whether opening a cell was proved safe, a guess, a needless guess, or a proved mine."""
+    return Invocation(choices, lambda **reading: Moves(move, **reading))("grade", "grade")
+
+
+@click.command()
+@click.argument("inputs", metavar="REPLAY...", nargs=-1, required=True)
+@options.output
+@options.csv
+@options.time_limit("For each move.", name="time_limit_a_move")
+def review(**choices: Any) -> int:
+    """Grade every move of recorded games: AVF, EVF, MVF, RMV, RAWVF, or saved by gridproof."""
+    from gridproof.formats.replays.reading import replays  # it imports NumPy
+
+    return Invocation(choices, lambda: replays)("review", "review")
+
+
+@click.command()
 @options.region_input
 @options.output
 @options.csv
@@ -210,4 +242,4 @@ def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choic
     )
 
 
-COMMANDS = [prove, analyze, explain, verify, sample, capture, convert, export]
+COMMANDS = [prove, analyze, explain, verify, sample, grade, review, capture, convert, export]

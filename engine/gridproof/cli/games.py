@@ -5,16 +5,16 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain, islice
 from time import monotonic, process_time
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+import gridproof  # whose functions are imported on first use
 from gridproof.cli import options
 from gridproof.cli.output import tell
-from gridproof.cli.progress import progress
+from gridproof.cli.progress import progress, tracked
 from gridproof.formats.writers import dumps, json_line
 from gridproof.minesweeper.playing.terms import DIFFICULTIES, RULES, SECONDS, TRIES
-from gridproof.minesweeper.position import Position
 from gridproof.render.records import RECORD_VERSION
 from gridproof.support.english import counted
 from gridproof.support.errors import OptionError
@@ -24,8 +24,6 @@ from gridproof.support.json_text import encoded
 if TYPE_CHECKING:  # the player imports NumPy
     from gridproof.minesweeper.playing.deals import Deal
     from gridproof.minesweeper.playing.selfplay import Played, Score
-
-_Keep = Callable[[int, Iterable[Position]], None]
 
 _board = click.option(
     "--board",
@@ -54,9 +52,8 @@ _RULE_HELP = "The first click is safe (classic), or a zero (modern)."
 @options.workers
 def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bool, **choices: Any) -> int:
     """Play whole games unattended."""
-    from gridproof.formats.deals import load_deal
     from gridproof.minesweeper.playing.deals import Size
-    from gridproof.minesweeper.playing.selfplay import Score, Series
+    from gridproof.minesweeper.playing.selfplay import Series
 
     workers, games = options.chosen_workers(choices), choices.pop("games")
     strategy, limit = choices["strategy"], choices["time_limit"]
@@ -69,20 +66,19 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
             "a --layout is one game on its own board, so it takes no --board, --rule or --games"
         )
     try:
-        deal = load_deal(layout) if layout else series.deal(0)
+        deal = gridproof.load_deal(layout) if layout else series.deal(0)
     except OSError as error:
         raise OptionError(f"cannot read {layout}: {error.strerror}") from None
     if layout:
         choices = {"board": str(deal.size), "layout": layout, "strategy": strategy, "time_limit": limit}
     with ExitStack() as stack:
-        keep = _keeper(stack, positions, options.guard(overwrite), choices)
+        file = stack.enter_context(options.guard(overwrite).opened(positions)) if positions else None
         if layout or (games == 1 and not as_json):
-            stack.enter_context(progress(lambda: 0, lambda: 1, "games"))
-            score = Score.of([_one_game(deal, strategy, limit, keep, show=not as_json)])
+            played = _one_game(deal, strategy, limit, show=not as_json)
         else:
-            score = Score.of(
-                _many_games(stack.enter_context(closing(series.play(games, workers))), games, keep)
-            )
+            played = stack.enter_context(closing(series.play(games, workers)))
+        played = stack.enter_context(closing(tracked(played, games, "games")))
+        score = gridproof.Score.of(_saved(played, file, choices) if file else played)
     if as_json:
         head = {"version": RECORD_VERSION, "options": choices, "status": "ok"}
         print(encoded(head | vars(score) | {"win_rate": score.win_rate, "interval": score.interval}))
@@ -139,53 +135,42 @@ def generate(
     **choices: Any,
 ) -> int:
     """Print a new board with its mines, or a puzzle; or save positions from play, as training data."""
-    from gridproof.minesweeper.playing import generating
+    from gridproof.minesweeper.playing.generating import seeds_from
 
-    if boards > 1 and not (as_json or positions or output):
+    training = positions or output
+    if boards > 1 and not (as_json or training):
         raise OptionError("several boards need --json")
-    choices = {
-        name: value for name, value in choices.items() if value is not None or name in ("first", "rule")
-    }
+    if puzzle and (training or any(map(choices.get, ("no_guess", "difficulty", "first", "rule")))):
+        raise OptionError(
+            "a --puzzle has no first click and is not played, so it takes only --board and --seed"
+        )
+    if training and (not (positions and output) or as_json or boards > 1):
+        raise OptionError("--positions and --output go together, and without --boards or --json")
+    if choices["difficulty"] is None:
+        del choices["difficulty"]
     usual = SECONDS if puzzle or "difficulty" in choices else options.DEFAULT_SECONDS
-    limit, seeds = choices.pop("time_limit", usual), islice(generating.seeds_from(seed), boards)
-    if puzzle:
-        if positions or output or any(map(choices.get, ("no_guess", "difficulty", "first", "rule"))):
-            raise OptionError(
-                "a --puzzle has no first click and is not played, so it takes only --board and --seed"
-            )
-        _print_each(partial(_puzzle, choices["board"], limit, as_json), seeds, boards)
-        return 0
-    if positions or output:
-        if not (positions and output) or as_json or boards > 1:
-            raise OptionError("--positions and --output go together, and without --boards or --json")
-        deal_for = partial(generating.generate, time_limit=limit, **choices)
+    choices["time_limit"] = limit = choices.pop("time_limit") or usual
+    if positions and output:
+        deal_for = partial(gridproof.generate, **choices)
         _save_positions(lambda game: deal_for(seed=f"{seed} {game}"), positions, limit, output, overwrite)
         return 0
-    _print_each(partial(_deal, choices | {"time_limit": limit}, as_json), seeds, boards)
+    with closing(tracked(islice(seeds_from(seed), boards), boards, "boards")) as seeds:
+        for each in seeds:
+            print((_puzzle if puzzle else _deal)(choices, as_json, each), end="", flush=True)
     return 0
-
-
-def _print_each(text_for: Callable[[int], str], seeds: Iterable[int], boards: int) -> None:
-    done = 0
-    with progress(lambda: done, lambda: boards, "boards"):
-        for seed in seeds:
-            print(text_for(seed), end="", flush=True)
-            done += 1
 
 
 def _deal(choices: dict[str, Any], as_json: bool, seed: int) -> str:
     from gridproof.formats.deals import deal_record, deal_text
-    from gridproof.minesweeper.playing import generating
 
-    deal = generating.generate(seed=seed, **choices)
+    deal = gridproof.generate(seed=seed, **choices)
     labels = {"id": f"{deal.size} seed {seed}", "options": choices | {"seed": seed}, "status": "ok"}
     return f"{encoded(deal_record(deal) | labels, spaced=True)}\n" if as_json else deal_text(deal)
 
 
-def _puzzle(board: str, time_limit: float, as_json: bool, seed: int) -> str:
-    from gridproof.minesweeper.playing.puzzles import generate_puzzle
-
-    position = generate_puzzle(board, seed=seed, time_limit=time_limit)
+def _puzzle(choices: dict[str, Any], as_json: bool, seed: int) -> str:
+    board = choices["board"]
+    position = gridproof.generate_puzzle(board, seed=seed, time_limit=choices["time_limit"])
     labels = {"id": f"{board} puzzle {seed}", "options": {"board": board, "seed": seed}, "status": "ok"}
     return json_line(position, **labels) if as_json else dumps(position)
 
@@ -210,40 +195,26 @@ def _save_positions(
     tell(f"{counted(wanted, 'position')} written to {folder} ({monotonic() - started:,.1f} s)")
 
 
-def _keeper(stack: ExitStack, path: str | None, guard: Guard, meta: dict[str, Any]) -> _Keep:
-    if path is None:
-        return lambda *_: None
-    cut(file := stack.enter_context(guard.opened(path)))
-
-    def keep(game: int, positions: Iterable[Position]) -> None:
-        for guess, position in enumerate(positions, start=1):
-            file.write(json_line(position, id=f"game {game}, guess {guess}", meta=meta).encode())
-
-    return keep
+def _saved(games: Iterable["Played"], file: IO[bytes], meta: dict[str, Any]) -> Iterator["Played"]:
+    """The same games, once their positions are in the file."""
+    cut(file)
+    for number, game in enumerate(games):
+        for guess, position in enumerate(game.positions, start=1):
+            file.write(json_line(position, id=f"game {number}, guess {guess}", meta=meta).encode())
+        yield game
 
 
-def _one_game(deal: "Deal", strategy: str, limit: float | None, keep: _Keep, show: bool) -> "Played":
-    from gridproof.minesweeper.playing.commentary import play_through
+def _one_game(deal: "Deal", strategy: str, limit: float | None, show: bool) -> Iterator["Played"]:
     from gridproof.minesweeper.playing.selfplay import Played
     from gridproof.render.terminal import game
     from gridproof.render.terminal.screen import Screen
 
     started, guessed, screen = process_time(), [], Screen(None)
-    for number, turn in enumerate(play_through(deal, strategy=strategy, time_limit=limit), start=1):
+    for number, turn in enumerate(gridproof.play_through(deal, strategy=strategy, time_limit=limit), start=1):
         guessed += [turn.before] * (turn.kind == "guess")
         if show:
             game.show(screen, deal, number, turn, len(guessed))
-    keep(0, guessed)
-    return Played(turn.result == "won", len(guessed), process_time() - started, [])
-
-
-def _many_games(played: Iterator["Played"], games: int, keep: _Keep) -> Iterator["Played"]:
-    done = 0
-    with progress(lambda: done, lambda: games, "games"):
-        for game in played:
-            keep(done, game.positions)
-            done += 1
-            yield game
+    yield Played(turn.result == "won", len(guessed), process_time() - started, guessed)
 
 
 def _summary(score: "Score", choices: dict[str, Any]) -> str:
@@ -255,6 +226,3 @@ def _summary(score: "Score", choices: dict[str, Any]) -> str:
         + f"(95% interval {low:.2%} to {high:.2%}).\n"
         + f"{score.guesses / score.games:.2f} guesses a game; {speed:,.1f} games a CPU-second."
     )
-
-
-GAME_COMMANDS = [play, generate]

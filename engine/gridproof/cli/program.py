@@ -7,10 +7,9 @@ import sys
 import click
 
 from gridproof.cli.commands import COMMANDS
-from gridproof.cli.games import GAME_COMMANDS
+from gridproof.cli.games import generate, play
 from gridproof.cli.labelling import label
 from gridproof.cli.output import tell
-from gridproof.cli.reviewing import REVIEW_COMMANDS
 from gridproof.cli.serving import serve
 from gridproof.support import kernels
 from gridproof.support.arguments import spelled
@@ -27,7 +26,7 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
 
 
 @click.group(
-    commands=[*COMMANDS, label, *REVIEW_COMMANDS, *GAME_COMMANDS, serve],
+    commands=[*COMMANDS, label, play, generate, serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(

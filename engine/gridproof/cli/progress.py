@@ -1,11 +1,14 @@
 """Progress on a terminal. It appears once a run has been silent for a moment, and gives way to any output."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
 from threading import Event, Lock, Thread
 from time import monotonic
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
+
+T = TypeVar("T")
 
 _SILENCE, _TICK = 1.0, 0.25  # seconds
 
@@ -33,15 +36,23 @@ def progress(
         yield
 
 
+def tracked(items: Iterable[T], total: int, unit: str) -> Generator[T, None, None]:
+    """The same items, with a bar for how many have come. Closing the generator takes the bar away."""
+    done = 0
+    with progress(lambda: done, lambda: total, unit):
+        for item in items:
+            yield item
+            done += 1
+
+
+@dataclass
 class _Bar:
-    def __init__(
-        self,
-        done: Callable[[], int],
-        total: Callable[[], int | None],
-        unit: str,
-        stalled: Callable[[float], str],
-    ) -> None:
-        self._done, self._total, self._unit, self._stalled = done, total, unit, stalled
+    _done: Callable[[], int]
+    _total: Callable[[], int | None]
+    _unit: str
+    _stalled: Callable[[float], str]
+
+    def __post_init__(self) -> None:
         self._terminal, self._lock, self._silent_since = sys.stderr, Lock(), monotonic()
         self._bar: Any = None
 

@@ -57,8 +57,7 @@ def _ending(before: Game, game: Game, time_limit: float) -> list[str] | None:
     """For the move that has just lost the game: whether that was avoidable, and its grade."""
     if before.result or game.result != "lost":
         return None
-    assert game.deal
-    last = replayed(game.deal, game.moves[len(before.moves) :], before.position)
+    last = replayed(replace(before, deal=game.deal)._field(), game.moves[len(before.moves) :])
     review = review_replay(replace(last, moments=last.moments[-1:]), resolve(time_limit=time_limit))
     return [review.ending, *(move.text for move in review.moves)]
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from gridproof.formats.deals import deal_of_rows
-from gridproof.minesweeper.playing.minefield import Input
+from gridproof.minesweeper.playing.minefield import Input, Minefield
 from gridproof.minesweeper.playing.replays import Replay, replayed
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell
@@ -48,7 +48,7 @@ def read(text: str) -> tuple[Replay, int]:
         return (row, column) if 0 <= row < deal.height and 0 <= column < deal.width else None
 
     inputs = inputs_of((event["event"], place(event)) for event in _MOUSE.finditer(text, board.end()))
-    replay = replayed(deal, inputs, flags_hold=True, questions=header.get("marks") == "on")
+    replay = replayed(Minefield(deal, flags_hold=True), inputs, questions=header.get("marks") == "on")
     return replay, sum(1 for _ in inputs)
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from gridproof.formats.deals import deal_of_rows
 from gridproof.minesweeper.playing.game import Game
-from gridproof.minesweeper.playing.minefield import Action
+from gridproof.minesweeper.playing.minefield import Action, Minefield
 from gridproof.minesweeper.playing.replays import Replay, check_moves, replayed
 from gridproof.support.errors import BoardError
 from gridproof.support.files import Guard, is_own
@@ -50,6 +50,5 @@ def read(text: str) -> Replay:
         raise BoardError(f"the saved game cannot be read: {error}") from None
     check_moves(sum(map(len, saved.layout)), len(saved.moves))
     deal = deal_of_rows(saved.layout)
-    return replayed(
-        deal, [(action, checked_cell(cell, deal.height, deal.width)) for action, *cell in saved.moves]
-    )
+    moves = [(action, checked_cell(cell, deal.height, deal.width)) for action, *cell in saved.moves]
+    return replayed(Minefield(deal), moves)

@@ -111,7 +111,7 @@ class Deal(Drawable):
         """What a player sees after opening these safe cells."""
         from gridproof.minesweeper.playing.minefield import Minefield
 
-        field = Minefield(self, before and Board(before.rows, len(self.mines)))
+        field = Minefield(self, Board(before.rows, len(self.mines)) if before else None)
         field.open(*(checked_cell(cell, self.height, self.width) for cell in opened))
         if field.hit:
             raise BoardError(f"the cell {field.hit} is a mine, so no position follows from opening it")

@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gridproof.minesweeper.board import Board
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.minefield import Action, Ending, Input, Minefield
-from gridproof.minesweeper.position import Position
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell
 
@@ -33,19 +31,11 @@ class Replay:
     result: Ending
 
 
-def replayed(
-    deal: Deal,
-    inputs: Iterable[Input],
-    start: Position | None = None,
-    *,
-    flags_hold: bool = False,
-    questions: bool = False,
-) -> Replay:
+def replayed(field: Minefield, inputs: Iterable[Input], *, questions: bool = False) -> Replay:
     """Play until the game ends. The cells must be on the board.
 
-    `flags_hold` is as for a `Minefield`. With `questions`, a flag turns into a question mark before it goes.
+    With `questions`, a flag turns into a question mark before it goes.
     """
-    field = Minefield(deal, start and Board(start.rows, start.mines), flags_hold=flags_hold)
     moments: list[Moment] = []
     asked: set[Cell] = set()
     for action, cell in inputs:
@@ -56,11 +46,11 @@ def replayed(
             asked.add(cell)
         if cells := field.targets(action, cell):
             moments.append(Moment(action, cell, cells, field.board.rows()))
-            check_moves(deal.height * deal.width, len(moments))
+            check_moves(field.deal.height * field.deal.width, len(moments))
         field.play(action, cell)
         if field.result:
             break
-    return Replay(deal, tuple(moments), field.result)
+    return Replay(field.deal, tuple(moments), field.result)
 
 
 def check_moves(cells: int, moves: int) -> None:
