@@ -11,7 +11,6 @@ from rich.console import Console
 
 from gridproof import OptionError, Unfinished, __version__
 from gridproof.cli import options
-from gridproof.cli.progress import progress
 from gridproof.minesweeper.playing.deals import Size
 from gridproof.minesweeper.playing.players import player_for
 from gridproof.minesweeper.playing.selfplay import Series
@@ -35,19 +34,30 @@ from gridproof_bench.reasons import reason_figures
 from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
 from gridproof_bench.winrates import INGREDIENTS, WinRate, board_figures, win_rates
 
-Record = TypeVar("Record", CaseResult, Standing, Accuracy, Figure, WinRate)
 Step = TypeVar("Step", Case, Contest)
+_Records = Callable[..., Iterable[Any]]
 
 _INTERRUPTED = 130
 _HOUR_MS = 3_600_000
+_SETTINGS = "seed", "size", "rounds", "board", "rule"  # the options that are printed with the results
+_FAILS = "Exits with 1 on a missed target, a wrong answer or an error."
+
+
+def _count(name: str, default: int, help: str, least: int = 1, most: int | None = None) -> Any:
+    return click.option(name, type=click.IntRange(least, most), default=default, help=help)
+
+
+def _full_size(board: str) -> str:
+    return str(Size.parse(board))
+
 
 _seed = click.option("--seed", default=0, help="The same seed gives the same boards.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line, not a table.")
-_positions = click.option(
-    "--positions", type=click.IntRange(1), default=1000, help="How many expert positions to time."
-)
-_size = click.option(
-    "--size", type=click.IntRange(2, LARGEST_SIDE), default=200, help="The side of the square boards."
+_size = _count("--size", 200, "The side of the square boards.", least=2, most=LARGEST_SIDE)
+_positions = _count("--positions", 1000, "How many expert positions to time.")
+_limit_ms = _count("--limit-ms", LIMIT_MS, "The time for one board.", least=0, most=_HOUR_MS)
+_only = click.option(
+    "--only", metavar="TEXT", multiple=True, help="Run the cases with this text. Repeatable."
 )
 
 
@@ -75,173 +85,126 @@ def main() -> None:
     """Time gridproof on seeded boards, and check its answers."""
 
 
-@main.command()
-@_seed
-@_size
-@click.option(
-    "--limit-ms", type=click.IntRange(0, _HOUR_MS), default=LIMIT_MS, help="The time for one board."
-)
-@click.option("--only", metavar="TEXT", multiple=True, help="Run the cases named with this text. Repeatable.")
-@_json
-def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...], as_json: bool) -> None:
-    """Time each job against the limit.
+def _benchmark(print_table: Callable[[Console, Any], None], *own: Any) -> Callable[[_Records], None]:
+    """Make a command of a function that takes the seed and its `own` options, and gives records.
 
-    Exits with 1 on a miss, a wrong answer or an error.
+    They are printed in JSON as each arrives, or else as a table at the end.
     """
+
+    def add(run: _Records) -> None:
+        @main.command(run.__name__, help=run.__doc__, epilog=_FAILS)
+        @options.group(_seed, *own, _json)
+        def command(as_json: bool, **choices: Any) -> None:
+            settings, machine = {name: choices[name] for name in _SETTINGS if name in choices}, this_machine()
+            records = []
+            for record in run(**choices):
+                records.append(record)
+                if as_json:
+                    fields = {"version": 1, **settings, **asdict(record), "machine": asdict(machine)}
+                    click.echo(json.dumps(fields))
+            if not as_json:
+                console = Console(highlight=False)
+                console.out(machine, ", ".join(f"{name} {settings[name]}" for name in settings), sep="\n")
+                print_table(console, records)
+            click.get_current_context().exit(0 if all(record.passed for record in records) else 1)
+
+    return add
+
+
+@_benchmark(print_limit, _size, _limit_ms, _only)
+def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...]) -> Iterator[CaseResult]:
+    """Time each job against the limit."""
     chosen = [case for case in cases(size) if not only or any(text in case.name for text in only)]
     if not chosen:
         names = "".join(f"\n  {case.name}" for case in cases(size))
         raise click.BadParameter(f"no case matches; the cases are:{names}", param_hint="--only")
-    results = (run_case(case, seed, limit_ms) for case in _announced(chosen))
-    _report(results, print_limit, as_json, seed=seed)
+    return (run_case(case, seed, limit_ms) for case in _announced(chosen))
 
 
-@main.command()
-@_seed
-@_size
-@_positions
-@click.option("--rounds", type=click.IntRange(1), default=3, help="How often to time each; the best counts.")
-@_json
-def peers(seed: int, size: int, positions: int, rounds: int, as_json: bool) -> None:
-    """Time each job beside other programs.
-
-    Exits with 1 if answers differ or gridproof fails.
-    """
-    chosen = _announced(contests(seed, positions, size))
-    standings = (standing for contest in chosen for standing in run_contest(contest, rounds))
-    _report(standings, print_peers, as_json, seed=seed, size=size, rounds=rounds)
+@_benchmark(print_peers, _size, _positions, _count("--rounds", 3, "How often to time each; the best counts."))
+def peers(seed: int, size: int, positions: int, rounds: int) -> Iterator[Standing]:
+    """Time each job beside other programs, and compare the answers."""
+    for contest in _announced(contests(seed, positions, size)):
+        yield from run_contest(contest, rounds)
 
 
-@main.command()
-@_seed
-@_size
-@_json
-def estimates(seed: int, size: int, as_json: bool) -> None:
-    """Compare estimated probabilities with exact ones.
-
-    Exits with 1 on a miss.
-    """
-    chosen = _announced(estimate_cases(size))
-    _report((run_accuracy(case, seed) for case in chosen), print_estimates, as_json, seed=seed)
+@_benchmark(print_estimates, _size)
+def estimates(seed: int, size: int) -> Iterator[Accuracy]:
+    """Compare estimated probabilities with exact ones."""
+    return (run_accuracy(case, seed) for case in _announced(estimate_cases(size)))
 
 
-@main.command()
-@_seed
-@_size
-@_positions
-@_json
-def explain(seed: int, size: int, positions: int, as_json: bool) -> None:
-    """Time explanations and certificates.
-
-    Exits with 1 on a miss, or if one falls short.
-    """
-    _report(reason_figures(seed, size, positions), print_figures, as_json, seed=seed, size=size)
+@_benchmark(print_figures, _size, _positions)
+def explain(seed: int, size: int, positions: int) -> Iterator[Figure]:
+    """Time explanations and certificates."""
+    return reason_figures(seed, size, positions)
 
 
-@main.command()
-@_seed
-@_size
-@click.option("--boards", type=click.IntRange(1), default=100_000, help="How many to put in the batch.")
-@_json
-def batch(seed: int, size: int, boards: int, as_json: bool) -> None:
-    """Time a long batch, workers, a large board and the start of the command.
-
-    Exits with 1 on a miss.
-    """
-    _report(batch_figures(seed, size, boards), print_figures, as_json, seed=seed, size=size)
+@_benchmark(print_figures, _size, _count("--boards", 100_000, "How many to put in the batch."))
+def batch(seed: int, size: int, boards: int) -> Iterator[Figure]:
+    """Time a long batch, workers, a large board and the start of the command."""
+    return batch_figures(seed, size, boards)
 
 
-@main.command()
-@_seed
-@_positions
-@click.option("--boards", type=click.IntRange(1), default=1_000_000, help="How many to put in the file.")
-@_json
-def arrays(seed: int, positions: int, boards: int, as_json: bool) -> None:
-    """Time the labelling of arrays, and the making of training data.
-
-    Exits with 1 on a miss or a wrong answer.
-    """
-    _report(array_figures(seed, positions, boards), print_figures, as_json, seed=seed)
+@_benchmark(print_figures, _positions, _count("--boards", 1_000_000, "How many to put in the file."))
+def arrays(seed: int, positions: int, boards: int) -> Iterator[Figure]:
+    """Time the labelling of arrays, and the making of training data."""
+    return array_figures(seed, positions, boards)
 
 
-@main.command()
-@_seed
-@click.option("--steps", type=click.IntRange(1), default=300, help="For each vector of games.")
-@_json
-def learning(seed: int, steps: int, as_json: bool) -> None:
-    """Time the environment beside label and POPGym's, and the making of tasks.
-
-    Exits with 1 on a miss.
-    """
+@_benchmark(print_figures, _count("--steps", 300, "For each vector of games."))
+def learning(seed: int, steps: int) -> Iterator[Figure]:
+    """Time the environment beside label and POPGym's, and the making of tasks."""
     from gridproof_bench.learning import learning_figures
 
-    _report(learning_figures(seed, steps), print_figures, as_json, seed=seed)
+    return learning_figures(seed, steps)
 
 
-@main.command()
-@_seed
-@click.option("--board", default="expert", metavar="SIZE", help="WIDTHxHEIGHTxMINES, or a preset.")
-@click.option("--rule", type=click.Choice(RULES), default="classic")
-@click.option("--games", type=click.IntRange(1), default=2000, help="For each strategy.")
-@click.option("--strategy", "names", multiple=True, metavar="NAME", help="Compare these instead. Repeatable.")
-@options.workers
-@_json
+@_benchmark(
+    print_win_rates,
+    click.option("--board", type=_full_size, default="expert", metavar="SIZE", help="Such as 30x16x99."),
+    click.option("--rule", type=click.Choice(RULES), default="classic"),
+    _count("--games", 2000, "For each strategy."),
+    click.option("--strategy", multiple=True, metavar="NAME", help="Compare these instead. Repeatable."),
+    options.workers,
+)
 def winrate(
-    seed: int, board: str, rule: str, games: int, names: tuple[str, ...], as_json: bool, **workers: Any
-) -> None:
+    seed: int, board: str, rule: str, games: int, strategy: tuple[str, ...], **workers: Any
+) -> Iterator[WinRate]:
     """Compare strategies on the same deals: by default, one more ingredient at a time."""
-    for name in names:
+    for name in strategy:
         player_for(name)
-    strategies, done = {name: name for name in names} or INGREDIENTS, [0]
-    series = Series(Size.parse(board), rule, seed)
-
-    def tick() -> None:
-        done[0] += 1
-
-    rates = win_rates(series, strategies, games, Workers(**workers), tick)
-    with progress(lambda: done[0], lambda: games * len(strategies), "games"):
-        _report(rates, print_win_rates, as_json, seed=seed, board=str(series.size), rule=rule)
+    strategies = {name: name for name in strategy} or INGREDIENTS
+    return win_rates(Series(Size.parse(board), rule, seed), strategies, games, Workers(**workers))
 
 
-@main.command()
-@_seed
-@_size
-@click.option("--boards", type=click.IntRange(1), default=200, help="How many expert boards to make.")
-@click.option("--mines", type=click.IntRange(1, 5), default=4, help="Search 5x5 with up to this many.")
-@_json
-def boards(seed: int, size: int, boards: int, mines: int, as_json: bool) -> None:
-    """Time no-guess boards, and the exhaustive search of 5x5.
-
-    Exits with 1 on a miss.
-    """
-    _report(board_figures(seed, size, boards, mines), print_figures, as_json, seed=seed, size=size)
+@_benchmark(
+    print_figures,
+    _size,
+    _count("--boards", 200, "How many expert boards to make."),
+    _count("--mines", 4, "Search 5x5 with up to this many.", most=5),
+)
+def boards(seed: int, size: int, boards: int, mines: int) -> Iterator[Figure]:
+    """Time no-guess boards, and the exhaustive search of 5x5."""
+    return board_figures(seed, size, boards, mines)
 
 
-@main.command()
-@_seed
-@click.option("--size", type=click.IntRange(20, 500), default=200, help="The side of the large boards.")
-@click.option("--edits", type=click.IntRange(1), default=100, help="How many expert positions to edit.")
-@_json
-def page(seed: int, size: int, edits: int, as_json: bool) -> None:
-    """Time edits, zoom and pan on the web page, in headless Chromium.
-
-    Exits with 1 on a miss or a wrong answer.
-    """
-    _report(page_figures(seed, size, edits), print_figures, as_json, seed=seed, size=size)
+@_benchmark(
+    print_figures,
+    _count("--size", 200, "The side of the large boards.", least=20, most=500),
+    _count("--edits", 100, "How many expert positions to edit."),
+)
+def page(seed: int, size: int, edits: int) -> Iterator[Figure]:
+    """Time edits, zoom and pan on the web page, in headless Chromium."""
+    return page_figures(seed, size, edits)
 
 
-@main.command()
-@_seed
-@click.option("--pictures", type=click.IntRange(1), default=100, help="How many pictures to draw and read.")
-@_json
-def screenshots(seed: int, pictures: int, as_json: bool) -> None:
-    """Read screenshots of games in random skins: clean, cropped, covered, labelled and drawn on.
-
-    Exits with 1 on a miss or a false verdict.
-    """
+@_benchmark(print_figures, _count("--pictures", 100, "How many pictures to draw and read."))
+def screenshots(seed: int, pictures: int) -> Iterator[Figure]:
+    """Read screenshots of games in random skins: clean, cropped, covered, labelled and drawn on."""
     from gridproof_bench.screenshots.figures import screenshot_figures  # SciPy is slow to import
 
-    _report(screenshot_figures(seed, pictures), print_figures, as_json, seed=seed)
+    return screenshot_figures(seed, pictures)
 
 
 def _announced(steps: Sequence[Step]) -> Iterator[Step]:
@@ -250,23 +213,3 @@ def _announced(steps: Sequence[Step]) -> Iterator[Step]:
         if sys.stderr.isatty():
             click.echo(f"[{number}/{len(steps)}] {step.name}", err=True)
         yield step
-
-
-def _report(
-    arriving: Iterable[Record],
-    print_table: Callable[[Console, Sequence[Record]], None],
-    as_json: bool,
-    **settings: int | str,
-) -> None:
-    """Print the records, in JSON as each arrives or else as a table at the end, and exit."""
-    machine = this_machine()
-    records: list[Record] = []
-    for record in arriving:
-        records.append(record)
-        if as_json:
-            click.echo(json.dumps({"version": 1, **asdict(record), **settings, "machine": asdict(machine)}))
-    if not as_json:
-        console = Console(highlight=False)
-        console.out(machine, ", ".join(f"{name} {value}" for name, value in settings.items()), sep="\n")
-        print_table(console, records)
-    click.get_current_context().exit(0 if all(record.passed for record in records) else 1)

@@ -1,13 +1,17 @@
 """Strategies on the same deals, and what making boards and searching them costs."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 from math import sqrt
+from statistics import fmean, pstdev
 from time import perf_counter
 
 import gridproof
 from gridproof import STRATEGIES, Position, Score, Strategy
+from gridproof.cli.progress import tracked
 from gridproof.minesweeper.playing.selfplay import Played, Series
 from gridproof.support.workers.runner import Workers
 from gridproof_bench.figures import Figure
@@ -41,29 +45,18 @@ class WinRate:
 
 
 def win_rates(
-    series: Series,
-    strategies: Mapping[str, Strategy | str],
-    games: int,
-    workers: Workers,
-    tick: Callable[[], object],
+    series: Series, strategies: Mapping[str, Strategy | str], games: int, workers: Workers
 ) -> Iterator[WinRate]:
-    before = None
-    for name, strategy in strategies.items():
-        won = bytearray()
-
-        def noted(game: Played, won: bytearray = won) -> Played:
-            won.append(game.won)
-            tick()
-            return game
-
-        score = Score.of(map(noted, replace(series, strategy=strategy).play(games, workers)))
-        gain = margin = None
-        if before is not None:
-            gain = (sum(won) - sum(before)) / games
-            differing = sum(one != other for one, other in zip(won, before, strict=True)) / games
-            margin = 1.96 * sqrt((differing - gain**2) / games)
-        yield WinRate(name, games, score.wins, score.interval, score.cpu_seconds, gain, margin)
-        before = won
+    runs = (replace(series, strategy=each).play(games, workers) for each in strategies.values())
+    before: list[Played] = []
+    with closing(tracked(chain.from_iterable(runs), games * len(strategies), "games")) as arriving:
+        for name in strategies:
+            score = Score.of(played := list(islice(arriving, games)))
+            gain = margin = None
+            if gains := [now.won - then.won for now, then in zip(played, before, strict=False)]:
+                gain, margin = fmean(gains), 1.96 * pstdev(gains) / sqrt(games)
+            yield WinRate(name, games, score.wins, score.interval, score.cpu_seconds, gain, margin)
+            before = played
 
 
 def board_figures(seed: int, size: int, boards: int, most_mines: int) -> Iterator[Figure]:
