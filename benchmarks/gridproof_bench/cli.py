@@ -56,9 +56,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON obj
 _size = _count("--size", 200, "The side of the square boards.", least=2, most=LARGEST_SIDE)
 _positions = _count("--positions", 1000, "How many expert positions to time.")
 _limit_ms = _count("--limit-ms", LIMIT_MS, "The time for one board.", least=0, most=_HOUR_MS)
-_only = click.option(
-    "--only", metavar="TEXT", multiple=True, help="Run the cases with this text. Repeatable."
-)
+_only = click.option("--only", metavar="TEXT", multiple=True, help="Run cases named with this. Repeatable.")
 
 
 class _Commands(click.Group):

@@ -10,7 +10,8 @@ from tab import link_of
 
 import gridproof
 from gridproof import Position
-from gridproof.render.pictures import cells
+from gridproof.render import kinds
+from gridproof.render.pictures import looks
 from gridproof.render.pictures.looks import LOOKS
 from gridproof.support.rectangles import block
 from gridproof_bench.browser import served
@@ -22,7 +23,9 @@ FIVE, EXPERT = gridproof.load(EXAMPLES / "five.mine"), gridproof.load(EXAMPLES /
 
 def shows_analysis(tab, position, **options):
     analysis = gridproof.analyze(position, **options)
-    tab.settled().shows(cells.proved(analysis.verdicts, analysis.odds), position.height, position.width)
+    tab.settled().shows(
+        looks.painter(kinds.proved(analysis.verdicts), analysis.odds), position.height, position.width
+    )
 
 
 def test_it_opens_on_the_example_and_follows_the_total(visit):
@@ -86,7 +89,7 @@ def test_steps_light_their_clues(visit):
         if number in (1, 2, len(explanation.steps)):
             assert tab.framed(LOOKS["cited"], *size) == list(step.clues)
             lit = sorted({cell for clue in step.clues for cell in block(clue, *size)})
-            painter = cells.at_step(explanation.verdicts, known, new)
+            painter = looks.painter(kinds.at_step(explanation.verdicts, known, new))
             assert tab.colours(lit) == [painter(cell).fill for cell in lit]
             assert tab.colours([(14, 0)]) != [painter((14, 0)).fill]  # the rest is pale
         known |= new
@@ -105,7 +108,7 @@ def test_an_undecided_cell_has_two_layouts_and_a_contradiction_its_clues(visit):
     tab.click((0, 2))
     for words, layout in (("safe", witnesses.safe), ("a mine", witnesses.mined)):
         tab.button(f"If it is {words}")
-        tab.shows(cells.in_layout(FIVE, layout), 5, 5)
+        tab.shows(looks.painter(kinds.in_layout(FIVE, layout)), 5, 5)
     tab.keys("ArrowDown", "ArrowLeft", "s").says("No layout of mines fits.")
     expect(tab["story"]).to_be_hidden()
     assert tab.framed(LOOKS["fault"], 5, 5) in ([(0, 0)], [(1, 0)])
@@ -131,7 +134,7 @@ def test_a_late_answer_never_replaces_a_newer_one(visit):
         tab["mines"].fill(mines)
         tab["mines"].press("Enter")
     tab.says("Working")
-    tab.shows(cells.given(FIVE), 5, 5)
+    tab.shows(looks.painter(kinds.given(FIVE)), 5, 5)
     tab.page.evaluate("letGo()")
     shows_analysis(tab, Position(FIVE.rows, 6))
     assert not any("17 safe" in text for text in tab.page.evaluate("seen"))
@@ -198,7 +201,7 @@ def test_zoom_and_pan_on_a_large_board(visit):
     tab.drag((x, y), (x + 30, y - 20))
     assert tab.view() == pytest.approx((before[0] + 30, before[1] - 20, before[2]), abs=0.01)
     near = [(cell[0] + down, cell[1] + across) for down in (-1, 0) for across in (-1, 0, 1)]
-    painter = cells.proved(analysis.verdicts, analysis.odds)
+    painter = looks.painter(kinds.proved(analysis.verdicts), analysis.odds)
     assert tab.colours(near) == [painter(each).fill for each in near]
     tab.click(cell).says(f"{cell} is safe.", "story-title")
     side = tab.view()[2]

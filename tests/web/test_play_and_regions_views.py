@@ -8,7 +8,8 @@ from gridproof import Game
 from gridproof.formats import read_regions
 from gridproof.formats.addresses import address
 from gridproof.regions.report import capture
-from gridproof.render.pictures import cells
+from gridproof.render import kinds
+from gridproof.render.pictures import looks
 from gridproof.render.pictures.looks import ACCENT, LOOKS
 
 
@@ -17,7 +18,7 @@ def new_game(visit, preset, seed, no_guess=False):
 
 
 def shows_game(tab, game):
-    tab.settled().shows(cells.in_game(game), game.position.height, game.position.width)
+    tab.settled().shows(looks.painter(kinds.in_game(game)), game.position.height, game.position.width)
 
 
 @pytest.mark.slow
@@ -75,7 +76,7 @@ def test_5x5_with_any_number_of_mines_and_custom_boards(visit):
 
 
 def shows_capture(tab, rows):
-    painter = cells.captured(capture(list(map(list, rows)), "flood"))
+    painter = looks.painter(kinds.captured(capture(list(map(list, rows)), "flood")))
     tab.settled().shows(painter, len(rows), len(rows[0]))
 
 

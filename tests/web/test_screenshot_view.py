@@ -7,7 +7,8 @@ from tab import link_of
 import gridproof
 from gridproof import Position
 from gridproof.minesweeper.sight import Sight
-from gridproof.render.pictures import cells
+from gridproof.render import kinds
+from gridproof.render.pictures import looks
 from gridproof.render.pictures.looks import LOOKS
 from gridproof_bench.screenshots.scenes import encoded
 from screens import ROWS, cell_box, shot, smudged
@@ -68,7 +69,7 @@ def test_doubts_and_open_edges_outlive_a_reload_a_link_and_a_download(visit):
         expect(each["mines"]).to_have_value("10")
         assert each.position() == gridproof.load(each.download("As JSON")) == sound
     assert gridproof.parse(tab.page.url) == sound
-    painter, inner = cells.proved(gridproof.prove(sound)), [(4, 4), (5, 5), (7, 0), (8, 8)]
+    painter, inner = looks.painter(kinds.proved(gridproof.prove(sound))), [(4, 4), (5, 5), (7, 0), (8, 8)]
     assert each.colours(inner) == [painter(cell).fill for cell in inner]
     assert each.colours([(0, 0)], (0.05, 0)) == [magenta] != each.colours([(8, 0)], (0.05, 0.99))
     each.keys("End").says("clue 0, not used", "cursor")

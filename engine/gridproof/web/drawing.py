@@ -6,8 +6,8 @@ import numpy as np
 
 from gridproof.minesweeper.analysis import Analysis
 from gridproof.render import summaries
-from gridproof.render.pictures import cells
-from gridproof.render.pictures.looks import LOOKS
+from gridproof.render.kinds import proved
+from gridproof.render.pictures.looks import LOOKS, painter
 from gridproof.render.records import Record
 from gridproof.support.english import percent
 from gridproof.support.rectangles import Cell
@@ -18,7 +18,7 @@ _NAMES = {look.meaning or name: name for name, look in LOOKS.items()}
 def drawn(analysis: Analysis) -> Record:
     """The different `kinds` of cell, and for each cell in reading order the index of its kind."""
     verdicts, odds = analysis.verdicts, analysis.odds
-    painter, width = cells.proved(verdicts, odds), verdicts.position.width
+    look_of, width = painter(proved(verdicts), odds), verdicts.position.width
     marks = "".join(verdicts.position.rows)
 
     def values(grid: Any) -> list[float]:
@@ -26,7 +26,7 @@ def drawn(analysis: Analysis) -> Record:
         return [0] * len(marks) if grid is None else np.nan_to_num(grid).ravel().tolist()
 
     def kind(cell: Cell, mark: str, verdict: str, chance: float, margin: float) -> Record:
-        look, says = painter(cell), None
+        look, says = look_of(cell), None
         if verdict in "?~" and chance:
             flag, estimated = "flag, " * (mark == "F"), "an estimated " * (not odds.exact)
             within = f", {summaries.margin(margin)} points" if margin else ""

@@ -4,11 +4,15 @@ Every kind has a shape or a text of its own, so that nothing depends on colour. 
 darker than all others, and mined ones the darkest, for when a cell is too small to show a shape.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 from typing import NamedTuple
 
+from gridproof.core.jobs.odds import Odds
+from gridproof.render.kinds import Kinds
 from gridproof.support.english import whole_percent
+from gridproof.support.rectangles import Cell
 
 Point = tuple[float, float]
 
@@ -145,3 +149,15 @@ def heat(chance: float, exact: bool) -> Look:
     text = f"{number}%" if exact else f"~{number.lstrip('<')}"
     fill = next((colour for bound, colour in HEAT if chance < bound), HEAT[-1][1])
     return LOOKS["chance" if exact else "estimate"]._replace(fill=fill, text=text)
+
+
+def painter(kinds: Kinds, odds: Odds | None = None) -> Callable[[Cell], Look]:
+    """The look of each cell. With `odds`, a cell that has no verdict shows its chance."""
+    chances = odds.grid.tolist() if odds and odds.grid is not None else None
+
+    def look(cell: Cell) -> Look:
+        if (kind := kinds(cell)) in ("undecided", "unresolved") and odds and chances:
+            return heat(chances[cell[0]][cell[1]], odds.exact)
+        return LOOKS[kind]
+
+    return look

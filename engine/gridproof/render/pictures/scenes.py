@@ -16,9 +16,9 @@ from gridproof.minesweeper.playing.game import Game
 from gridproof.minesweeper.position import Position, check_position
 from gridproof.minesweeper.sight import EDGES, Sight
 from gridproof.regions.report import Capture
-from gridproof.render import summaries
-from gridproof.render.pictures import cells
+from gridproof.render import kinds, summaries
 from gridproof.render.pictures.drawing import Picture
+from gridproof.render.pictures.looks import LOOKS, painter
 from gridproof.render.pictures.page import Page, Panel
 from gridproof.render.window import Window
 from gridproof.support.english import counted, escaped
@@ -82,6 +82,7 @@ class _Scene:
         self._page, self._title, self._view = Page(), title, view
         self._size = 0, 0
         self._sight: Sight | None = None
+        self._odds: Odds | None = None
         self._told: list[str] = []
 
     def finish(self) -> Picture:
@@ -90,15 +91,16 @@ class _Scene:
     def position(self, position: Position, conflict: Conflict | None) -> None:
         self._heading_of(position)
         if conflict is None:
-            self._board(cells.given(position))
+            self._board(kinds.given(position))
             return
         frames = dict.fromkeys(conflict.clues, "fault") | dict.fromkeys(conflict.flags, "suspect")
-        self._board(cells.given(position), conflict.clues, frames)
+        self._board(kinds.given(position), conflict.clues, frames)
         self._sum_up(summaries.conflict_summary(conflict))
 
     def verdicts(self, verdicts: Verdicts, odds: Odds | None) -> None:
+        self._odds = odds
         self._heading_of(check_position(verdicts.position))
-        self._board(cells.proved(verdicts, odds), verdicts.safe or verdicts.mined)
+        self._board(kinds.proved(verdicts), verdicts.safe or verdicts.mined)
         self._sum_up(summaries.summary(verdicts, odds))
 
     def explanation(self, explanation: Explanation) -> None:
@@ -107,9 +109,9 @@ class _Scene:
         if cell and explanation.witnesses:
             self._witnesses(verdicts.position, cell, explanation.witnesses)
         elif cell:
-            self._board(cells.proved(verdicts), [cell], {cell: "target"}, _LAYOUT_SIZE)
+            self._board(kinds.proved(verdicts), [cell], {cell: "target"}, _LAYOUT_SIZE)
         else:
-            self._board(cells.proved(verdicts), verdicts.safe or verdicts.mined)
+            self._board(kinds.proved(verdicts), verdicts.safe or verdicts.mined)
         tally, *rest = summaries.summary(verdicts)
         if explanation.message and not verdicts.message:
             rest.append(f"This falls short: {explanation.message}.")
@@ -119,18 +121,18 @@ class _Scene:
     def capture(self, capture: Capture) -> None:
         self._heading(len(capture.rows), len(capture.rows[0]) if capture.rows else 0)
         if all(self._size):
-            self._board(cells.captured(capture))
+            self._board(kinds.captured(capture))
         self._sum_up([f"{summaries.captures(capture)}."])
 
     def deal(self, deal: Deal) -> None:
         self._heading(deal.height, deal.width, counted(len(deal.mines), "mine"))
-        self._board(cells.dealt(deal))
+        self._board(lambda cell: "laid" if cell in deal.mines else deal._solution[cell])
         if deal.start:
             self._sum_up([f"The first click is {deal.start}."])
 
     def game(self, game: Game) -> None:
         self._heading_of(game.position)
-        self._board(cells.in_game(game))
+        self._board(kinds.in_game(game))
         self._sum_up([f"{game.result.capitalize()}." if game.result else f"Mines left: {game.mines_left:,}."])
 
     def _heading_of(self, position: Position) -> None:
@@ -153,7 +155,7 @@ class _Scene:
 
     def _board(
         self,
-        painter: cells.Painter,
+        kind_of: kinds.Kinds,
         focus: Iterable[Cell] = (),
         frames: Mapping[Cell, str] | None = None,
         most: tuple[int, int] = (_MOST_SIDE, _MOST_SIDE),
@@ -167,27 +169,31 @@ class _Scene:
         if not (window.rows and window.columns):
             self._page.say("The view lies outside this board.", faint=True)
             return
-        self._page.board(self._panel(window, painter, frames or {}))
+        self._page.board(self._panel(window, kind_of, frames or {}))
         if tuple(map(len, window)) != self._size:
             rows, columns = window
             part = f"rows {rows[0]} to {rows[-1]} and columns {columns[0]} to {columns[-1]}"
             self._page.say(f"This is a part of the board: {part}.", faint=True)
 
-    def _panel(self, window: Window, painter: cells.Painter, frames: Mapping[Cell, str]) -> Panel:
+    def _panel(self, window: Window, kind_of: kinds.Kinds, frames: Mapping[Cell, str]) -> Panel:
         """Of a board from a screenshot, it also shows what the answer had to leave out."""
+        look = painter(kind_of, self._odds)
         if not (sight := self._sight):
-            return Panel(window, painter, frames)
+            return Panel(window, look, frames)
         (rows, columns), (height, width) = window, self._size
         in_view = 0 in rows, width - 1 in columns, height - 1 in rows, 0 in columns
         edges = [edge for edge in compress(EDGES, in_view) if edge in sight.open_edges]
         frames = {**dict.fromkeys(sight.doubtful, "unsure"), **frames}
-        return Panel(window, cells.with_unused(painter, sight), frames, edges)
+        # The numbers on an open edge are shown, though only as safe cells did they count.
+        cut = (cell for cell in sight.on_open_edges().difference(sight.doubtful) if sight[cell].isdigit())
+        unused = {cell: LOOKS["unused"]._replace(text=f"({sight[cell]})") for cell in cut}
+        return Panel(window, lambda cell: unused.get(cell) or look(cell), frames, edges)
 
     def _witnesses(self, position: Position, cell: Cell, witnesses: Witnesses) -> None:
         frames = dict.fromkeys(witnesses.safe ^ witnesses.mined, "differs") | {cell: "target"}
         for words, layout in (("safe", witnesses.safe), ("a mine", witnesses.mined)):
             self._page.say(f"A layout in which {cell} is {words}:")
-            self._board(cells.in_layout(position, layout), [cell], frames, _LAYOUT_SIZE)
+            self._board(kinds.in_layout(position, layout), [cell], frames, _LAYOUT_SIZE)
 
     def _steps(self, explanation: Explanation) -> None:
         """Of too many steps, the first; or, for one cell, the last."""
@@ -201,7 +207,7 @@ class _Scene:
             new = facts_of(step)
             if index >= first:
                 window = Window.about(list(new), step.clues, _STEP_SIZE, self._size)
-                painter = cells.at_step(explanation.verdicts, dict(known), new)
-                panel = self._panel(window, painter, dict.fromkeys(step.clues, "cited"))
+                kind_of = kinds.at_step(explanation.verdicts, dict(known), new)
+                panel = self._panel(window, kind_of, dict.fromkeys(step.clues, "cited"))
                 self._page.beside(panel, f"{index + 1}. {step.text}")
             known |= new

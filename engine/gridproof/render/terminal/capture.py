@@ -1,13 +1,14 @@
 """The view of `capture`."""
 
 from gridproof.regions.report import Capture
+from gridproof.render import kinds
 from gridproof.render.summaries import captures
-from gridproof.render.terminal.screen import Glyph, Screen, duration
+from gridproof.render.terminal.screen import Glyph, Screen, duration, painted
 
-_LEGEND: dict[str, tuple[Glyph, str]] = {  # by a cell's symbol before and after
-    "OX": (("*", "bold bright_white on red"), "captured, now X"),
-    "OO": (("O", "bold green"), "spared: reaches the border"),
-    "XX": (("X", "dim"), "was X already"),
+_GLYPHS = {
+    "captured": Glyph("*", "bold bright_white on red", "captured, now X"),
+    "spared": Glyph("O", "bold green", "spared: reaches the border"),
+    "X": Glyph("X", "dim", "was X already"),
 }
 
 
@@ -15,6 +16,6 @@ def show(screen: Screen, name: str, result: Capture, seconds: float) -> None:
     size = len(result.rows), len(result.rows[0]) if result.rows else 0
     screen.heading(name, *size)
     if all(size):
-        screen.board(size, lambda r, c: _LEGEND[result.before[r][c] + result.rows[r][c]][0], 2, (0, 0))
-        screen.legend(_LEGEND.values())
+        screen.board(painted(kinds.captured(result), _GLYPHS))
+        screen.legend(_GLYPHS.values())
     screen.say(f"{captures(result)}, in {duration(seconds)}.", "bold")

@@ -3,9 +3,10 @@
 from gridproof.core.jobs.explanation import Explanation
 from gridproof.core.jobs.witnesses import Witnesses
 from gridproof.minesweeper.position import Position
+from gridproof.render import kinds
 from gridproof.render.terminal import verdicts as proved
-from gridproof.render.terminal.samples import LEGEND, layout_glyph
-from gridproof.render.terminal.screen import Glyph, Screen, duration
+from gridproof.render.terminal.samples import GLYPHS, LEGEND
+from gridproof.render.terminal.screen import Glyph, Screen, duration, painted
 from gridproof.render.terminal.steps import show_steps
 from gridproof.support.english import counted
 from gridproof.support.rectangles import Cell
@@ -13,11 +14,9 @@ from gridproof.support.rectangles import Cell
 
 def show(screen: Screen, name: str, explanation: Explanation, seconds: float) -> None:
     verdicts, steps, cell = explanation.verdicts, explanation.steps, explanation.cell
-    size = proved.show_heading(screen, name, verdicts.position)
+    proved.show_heading(screen, name, verdicts.position)
     if cell is None:
-        focus = min(verdicts.safe or verdicts.mined, default=(0, 0))
-        screen.board(size, lambda row, column: proved.glyph(verdicts, row, column), 2, focus)
-        screen.legend(proved.legend(verdicts))
+        proved.show_board(screen, verdicts)
     else:
         screen.say()
     show_steps(screen, verdicts, steps, whole=cell is None)
@@ -36,12 +35,9 @@ def show(screen: Screen, name: str, explanation: Explanation, seconds: float) ->
 
 def _show_witnesses(screen: Screen, position: Position, cell: Cell, witnesses: Witnesses) -> None:
     for words, layout in (("safe", witnesses.safe), ("a mine", witnesses.mined)):
-
-        def glyph(row: int, column: int, layout: frozenset[Cell] = layout) -> Glyph:
-            text, style = layout_glyph(position, layout, row, column)
-            differs = ((row, column) in witnesses.safe) != ((row, column) in witnesses.mined)
-            return (f">{text}", f"{style} reverse") if differs else (text, style)
-
+        plain = painted(kind_of := kinds.in_layout(position, layout), GLYPHS)
+        changed = {each: plain(each) for each in witnesses.safe ^ witnesses.mined}
+        marked = {each: Glyph(f">{text}", f"{style} reverse") for each, (text, style, _) in changed.items()}
         screen.say(f"A layout in which {cell} is {words}:", "bold")
-        screen.board((position.height, position.width), glyph, 2, cell)
-    screen.legend([*LEGEND, ((">", "reverse"), "differs between the two")])
+        screen.board(painted(kind_of, GLYPHS, marked), [cell])
+    screen.legend([*LEGEND, Glyph(">", "reverse", "differs between the two")])

@@ -1,12 +1,13 @@
 """The view of `grade`: the board around a move, and what could be known of it."""
 
 from gridproof.minesweeper.playing.grading import Grade
+from gridproof.render import kinds
 from gridproof.render.terminal import verdicts as proved
-from gridproof.render.terminal.screen import Glyph, Screen
+from gridproof.render.terminal.screen import Glyph, Screen, painted
 from gridproof.render.terminal.steps import show_steps
 from gridproof.support.english import counted
 
-MOVE: Glyph = ("@", "bold black on bright_yellow")
+_MOVE = Glyph("@", "bold black on bright_yellow", "the move")
 
 
 def show(screen: Screen, name: str, graded: Grade, seconds: float, reasons: bool = False) -> None:
@@ -19,13 +20,9 @@ def show(screen: Screen, name: str, graded: Grade, seconds: float, reasons: bool
 
 
 def show_board(screen: Screen, graded: Grade) -> None:
-    verdicts = graded._verdicts
-
-    def glyph(row: int, column: int) -> Glyph:
-        return MOVE if (row, column) == graded.cell else proved.glyph(verdicts, row, column)
-
-    screen.board((verdicts.position.height, verdicts.position.width), glyph, 2, graded.cell, hint=False)
-    screen.legend([(MOVE, "the move"), *proved.legend(verdicts)])
+    glyph = painted(kinds.proved(graded._verdicts), proved.GLYPHS, {graded.cell: _MOVE})
+    screen.board(glyph, [graded.cell], hint=False)
+    screen.legend([_MOVE, *proved.legend(graded._verdicts)])
 
 
 def show_reasons(screen: Screen, graded: Grade) -> None:

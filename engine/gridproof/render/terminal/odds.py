@@ -2,11 +2,19 @@
 
 from gridproof.minesweeper.analysis import Analysis
 from gridproof.minesweeper.playing.advice import Advice
-from gridproof.render import summaries
+from gridproof.render import kinds, summaries
 from gridproof.render.terminal import verdicts as proved
-from gridproof.render.terminal.screen import LISTED_CELLS, Glyph, Screen, duration, listed
+from gridproof.render.terminal.screen import (
+    LISTED_CELLS,
+    Glyph,
+    Screen,
+    duration,
+    listed,
+    painted,
+)
 from gridproof.render.terminal.steps import show_steps
 from gridproof.support.english import counted, percent, whole_percent
+from gridproof.support.rectangles import Cell
 
 # Backgrounds from pale green to red, for chances below each bound. Most chances are below one half.
 _HEAT = ((0.05, 157), (0.12, 193), (0.2, 229), (0.3, 222), (0.45, 215), (0.65, 209), (1.0, 203))
@@ -49,20 +57,17 @@ def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) ->
         proved.show(screen, name, verdicts, seconds)
         screen.say(f"There are no odds: {odds.missing}.")
         return
-    size = proved.show_heading(screen, name, verdicts.position)
-    sign = "%" if screen.fits(size, 4) else ""
+    proved.show_heading(screen, name, verdicts.position)
+    sign, plain = "%" if screen.fits(4) else "", painted(kinds.proved(verdicts), proved.GLYPHS)
 
-    def glyph(row: int, column: int) -> Glyph:
-        if verdicts.rows[row][column] in "?~":
-            return _heat(grid[row, column], sign)
-        return proved.glyph(verdicts, row, column)
+    def glyph(cell: Cell) -> Glyph:
+        return _heat(grid[cell], sign) if verdicts.rows[cell[0]][cell[1]] in "?~" else plain(cell)
 
     guesses = odds._safest(_LISTED_LEVELS, LISTED_CELLS)
-    screen.board(
-        size, glyph, 3 + len(sign), min(verdicts.safe, default=guesses[0][1][0] if guesses else (0, 0))
-    )
+    screen.board(glyph, verdicts.safe or (guesses[0][1] if guesses else ()), 3 + len(sign))
     meaning = f"{'' if sign else '% '}{'chance' if odds.exact else 'ESTIMATED chance'} of a mine"
-    screen.legend([*proved.legend(verdicts, without="?~f"), (_heat(0.25, sign), meaning)])
+    others = proved.legend(verdicts, without=("undecided", "unresolved", "doubt"))
+    screen.legend([*others, _heat(0.25, sign)._replace(meaning=meaning)])
     proved.show_summary(screen, verdicts)
     if guesses:
         screen.say(
@@ -81,9 +86,8 @@ def _show_odds(screen: Screen, name: str, analysis: Analysis, seconds: float) ->
 
 def _heat(chance: float, sign: str) -> Glyph:
     """Always two characters, so that it is not taken for a clue, and never 0 or 100."""
-    return whole_percent(chance).zfill(
-        2
-    ) + sign, f"color(16) on color({next(colour for bound, colour in _HEAT if chance < bound)})"
+    colour = next(colour for bound, colour in _HEAT if chance < bound)
+    return Glyph(whole_percent(chance).zfill(2) + sign, f"color(16) on color({colour})")
 
 
 def _show_advice(screen: Screen, advice: Advice) -> None:

@@ -4,12 +4,13 @@ from gridproof.formats import Entry
 from gridproof.formats.screenshots.notes import doubt
 from gridproof.minesweeper.position import Position
 from gridproof.minesweeper.sight import Sight
-from gridproof.render.terminal.screen import Glyph, Screen
+from gridproof.render.terminal.screen import ZERO, Glyph, Screen, painted
 from gridproof.render.window import Window
 from gridproof.support.arguments import argument
 
-_GLYPHS: dict[str, Glyph] = {"H": ("H", "dim"), "F": ("F", "red"), "0": (".", "dim")}
-_DOUBT, _OPEN = "bold black on yellow", "magenta"
+_GLYPHS = {"H": Glyph("H", "dim", "hidden"), "F": Glyph("F", "red", "flag"), "0": ZERO}
+_DOUBT = Glyph("!", "bold black on yellow", "before a doubtful cell")
+_OPEN = Glyph(":", "magenta", "along an edge where the board may go on")
 
 
 def show(name: str, entry: Entry[Position]) -> None:
@@ -17,20 +18,13 @@ def show(name: str, entry: Entry[Position]) -> None:
     assert entry.board
     sight = entry.board.sight
     assert sight
-    size, doubtful, cut = (entry.board.height, entry.board.width), set(sight.doubtful), sight.on_open_edges()
-
-    def glyph(row: int, column: int) -> Glyph:
-        text, style = _GLYPHS.get(sight[row, column], (sight[row, column], "none"))
-        if (row, column) in doubtful:
-            return f"!{text}", _DOUBT
-        return (f":{text}", _OPEN) if (row, column) in cut else (text, style)
-
-    screen = Screen(Window(range(size[0]), range(size[1])))
-    screen.heading(name, *size, "as read from the picture")
-    screen.board(size, glyph, 2, (0, 0))
-    legend = [(_GLYPHS["H"], "hidden"), (_GLYPHS["F"], "flag"), (_GLYPHS["0"], "open, no mine near")]
-    legend += [(("!", _DOUBT), "before a doubtful cell")] * bool(doubtful)
-    screen.legend(legend + [((":", _OPEN), "along an edge where the board may go on")] * bool(cut))
+    plain = painted(sight.__getitem__, _GLYPHS)
+    signs = dict.fromkeys(cut := sight.on_open_edges(), _OPEN) | dict.fromkeys(sight.doubtful, _DOUBT)
+    signed = {cell: Glyph(sign.text + plain(cell).text, sign.style) for cell, sign in signs.items()}
+    screen = Screen(Window.parse("all"))
+    screen.heading(name, entry.board.height, entry.board.width, "as read from the picture")
+    screen.board(painted(sight.__getitem__, _GLYPHS, signed))
+    screen.legend([*_GLYPHS.values(), *[_DOUBT] * bool(sight.doubtful), *[_OPEN] * bool(cut)])
 
 
 def show_doubt(screen: Screen, entry: Entry[Position]) -> None:

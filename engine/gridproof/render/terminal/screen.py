@@ -2,28 +2,44 @@
 
 import errno
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from heapq import nsmallest
 from itertools import zip_longest
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
+from gridproof.render.kinds import Kinds
 from gridproof.render.summaries import dimensions
 from gridproof.render.window import Window
 from gridproof.support.english import wrapped
 from gridproof.support.rectangles import Cell
-
-Glyph = tuple[str, str]
-"""The text of a cell, and its style."""
 
 _MOST_BANDS = 2  # a board that is wider than this many screens is drawn in part, as is a taller one
 _MOST_ROWS = 100
 _PART_ROWS = 20
 LISTED_CELLS = 5
 _PICTURE_WIDTH, _LEAST_TEXT_WIDTH = 22, 40
+
+
+class Glyph(NamedTuple):
+    text: str
+    style: str = "none"
+    meaning: str = ""
+    """For the legend."""
+
+
+Painter = Callable[[Cell], Glyph]
+
+ZERO = Glyph(".", "dim", "open, no mine near")
+
+
+def painted(kinds: Kinds, glyphs: Mapping[str, Glyph], over: Mapping[Cell, Glyph] = {}) -> Painter:
+    """The glyph of each cell: that of its kind, unless `over` has another. A clue stands for itself."""
+    return lambda cell: over.get(cell) or glyphs.get(kind := kinds(cell)) or Glyph(kind)
 
 
 class _Console(Console):
@@ -34,7 +50,7 @@ class _Console(Console):
 class Screen:
     def __init__(self, window: Window | None) -> None:
         self._console = _Console(highlight=False, markup=False, emoji=False)
-        self._window = window
+        self._window, self._size = window, (0, 0)
 
     def say(self, text: str = "", style: str = "") -> None:
         self._console.print(Text(text, style))
@@ -43,7 +59,7 @@ class Screen:
     def width(self) -> int:
         return self._console.width
 
-    def beside(self, window: Window, glyph: Callable[[int, int], Glyph], cell_width: int, text: str) -> None:
+    def beside(self, window: Window, glyph: Painter, cell_width: int, text: str) -> None:
         """A small part of the board with a paragraph on its right, or below it where there is no room."""
         picture = list(Segment.split_lines(_band(window, glyph, cell_width)))[:-1]
         indent = max(_PICTURE_WIDTH, max(map(Segment.get_line_length, picture)) + 3)
@@ -62,16 +78,18 @@ class Screen:
         self._console.print("\n".join(wrapped(text, self.width)), soft_wrap=True)
 
     def heading(self, name: str, height: int, width: int, *more: str) -> None:
+        """Name the board that is to be drawn."""
+        self._size = height, width
         self.title(name, dimensions(height, width, *more))
 
     def title(self, name: str, facts: str) -> None:
         self._console.print(Text.assemble((name, "bold"), f": {facts}"), soft_wrap=True)
 
-    def legend(self, entries: Iterable[tuple[Glyph, str]]) -> None:
+    def legend(self, glyphs: Iterable[Glyph]) -> None:
         """Explain the glyphs, never breaking a line within an entry."""
         line = Text()
-        for glyph, meaning in entries:
-            entry = Text.assemble(glyph, f" {meaning}")
+        for text, style, meaning in glyphs:
+            entry = Text.assemble((text.strip(), style), f" {meaning}")
             if line and len(line) + 3 + len(entry) > self._console.width:
                 self._console.print(line)
                 line = Text()
@@ -79,32 +97,26 @@ class Screen:
         self._console.print(line)
         self.say()
 
-    def fits(self, size: tuple[int, int], cell_width: int) -> bool:
+    def fits(self, cell_width: int) -> bool:
         """Whether what is to be drawn of the board fits across the screen."""
-        width = len(self._window.within(*size).columns) if self._window else size[1]
-        return width <= self._columns(size[0], cell_width)
+        width = len(self._window.within(*self._size).columns) if self._window else self._size[1]
+        return width <= self._columns(cell_width)
 
-    def _columns(self, height: int, cell_width: int) -> int:
-        return max(1, (self._console.width - len(str(height - 1)) - 1) // cell_width)
+    def _columns(self, cell_width: int) -> int:
+        return max(1, (self._console.width - len(str(self._size[0] - 1)) - 1) // cell_width)
 
     def board(
-        self,
-        size: tuple[int, int],
-        glyph: Callable[[int, int], Glyph],
-        cell_width: int,
-        focus: Cell,
-        hint: bool = True,
+        self, glyph: Painter, focus: Iterable[Cell] = (), cell_width: int = 2, hint: bool = True
     ) -> None:
-        """Draw the window that was asked for, or else the board, or else its part around `focus`."""
-        height, width = size
-        fit = self._columns(height, cell_width)
+        """Draw the window that was asked for, or else the board, or else its part around the `focus`."""
+        (height, width), fit = self._size, self._columns(cell_width)
         whole = Window(range(height), range(width))
         if self._window:
             window = self._window.within(height, width)
         elif width <= fit * _MOST_BANDS and height <= _MOST_ROWS:
             window = whole
         else:
-            window = Window.around(focus, (_PART_ROWS, fit), size)
+            window = Window.around(min(focus, default=(0, 0)), (_PART_ROWS, fit), self._size)
         self.say()
         if not (window.rows and window.columns):
             self.say("The view lies outside this board.\n")
@@ -118,7 +130,7 @@ class Screen:
             self.say(f"This is the part --view {window}. Name another, or use --view all.\n", "italic")
 
 
-def _band(window: Window, glyph: Callable[[int, int], Glyph], cell_width: int) -> Iterator[Segment]:
+def _band(window: Window, glyph: Painter, cell_width: int) -> Iterator[Segment]:
     margin, dim = len(str(window.rows[-1])), Style(dim=True)
     digits = len(str(window.columns[-1]))
     # Numbers that are too wide for a cell are written downward.
@@ -132,7 +144,7 @@ def _band(window: Window, glyph: Callable[[int, int], Glyph], cell_width: int) -
     for row in window.rows:
         yield Segment(f"{row:>{margin}}|", dim)
         for column in window.columns:
-            text, style = glyph(row, column)
+            text, style, _ = glyph((row, column))
             yield Segment(" " * (cell_width - len(text)))
             yield Segment(text, Style.parse(style))
         yield Segment.line()

@@ -1,30 +1,32 @@
 """The view of `prove`."""
 
+from collections.abc import Collection
+from itertools import starmap
+
 from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.position import Position
-from gridproof.render import summaries
-from gridproof.render.terminal.screen import Glyph, Screen, duration, listed
+from gridproof.render import kinds, summaries
+from gridproof.render.terminal.screen import ZERO, Glyph, Screen, duration, listed, painted
 
-_LEGEND: dict[str, tuple[Glyph, str]] = {
-    "S": (("S", "bold black on bright_green"), "safe"),
-    "M": (("M", "bold bright_white on red"), "mined"),
-    "?": (("?", "yellow"), "can go either way"),
-    "~": (("~", "bold magenta"), "unresolved"),
-    "F": (("F", "red"), "given as a mine"),
-    "+": (("F", "bold green"), "flag, confirmed"),
-    "f": (("f", "yellow"), "flag, unproved"),
-    "X": (("X", "bold bright_white on magenta"), "wrong flag, safe"),
-    "-": (("-", "dim"), "given as safe"),
-    "0": ((".", "dim"), "open, no mine near"),
+_GIVEN_MINE = Glyph("F", "red", "given as a mine")
+GLYPHS = {
+    "safe": Glyph("S", "bold black on bright_green", "safe"),
+    "mined": Glyph("M", "bold bright_white on red", "mined"),
+    "undecided": Glyph("?", "yellow", "can go either way"),
+    "unresolved": Glyph("~", "bold magenta", "unresolved"),
+    "F": _GIVEN_MINE,
+    "M": _GIVEN_MINE,
+    "right": Glyph("F", "bold green", "flag, confirmed"),
+    "doubt": Glyph("f", "yellow", "flag, unproved"),
+    "wrong": Glyph("X", "bold bright_white on magenta", "wrong flag, safe"),
+    "S": Glyph("-", "dim", "given as safe"),
+    "0": ZERO,
 }
-_OF_FLAGS = {"F": "F", "M": "+", "S": "X", "?": "f", "~": "f"}
 
 
 def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
-    size = show_heading(screen, name, verdicts.position)
-    focus = min(verdicts.safe or verdicts.mined, default=(0, 0))
-    screen.board(size, lambda row, column: glyph(verdicts, row, column), 2, focus)
-    screen.legend(legend(verdicts))
+    show_heading(screen, name, verdicts.position)
+    show_board(screen, verdicts)
     show_summary(screen, verdicts)
     presolve, solver, total = verdicts.settled_by
     screen.say(
@@ -34,30 +36,22 @@ def show(screen: Screen, name: str, verdicts: Verdicts, seconds: float) -> None:
     show_caveats(screen, verdicts)
 
 
-def show_heading(screen: Screen, name: str, position: Position) -> tuple[int, int]:
-    """Name the board, and return its size."""
+def show_heading(screen: Screen, name: str, position: Position) -> None:
     screen.heading(name, position.height, position.width, summaries.total(position))
-    return position.height, position.width
 
 
-def glyph(verdicts: Verdicts, row: int, column: int) -> Glyph:
-    given, mark = verdicts.position.rows[row][column], verdicts.rows[row][column]
-    if mark == ".":
-        mark = "-" if given == "S" else given
-    elif given == "F":
-        mark = _OF_FLAGS[mark]
-    return _LEGEND[mark][0] if mark in _LEGEND else (mark, "none")
+def show_board(screen: Screen, verdicts: Verdicts) -> None:
+    screen.board(painted(kinds.proved(verdicts), GLYPHS), verdicts.safe or verdicts.mined)
+    screen.legend(legend(verdicts))
 
 
-def legend(verdicts: Verdicts, without: str = "") -> list[tuple[Glyph, str]]:
-    """The entries for safe and mined, and for the other marks that the board has."""
+def legend(verdicts: Verdicts, without: Collection[str] = ()) -> list[Glyph]:
+    """The glyphs for safe and mined, and for the other kinds of cell that the board has."""
     given, found = "".join(verdicts.position.rows), "".join(verdicts.rows)
-    marks = {"S", "M", *(mark for mark in "?~F" if mark in found), *("0" if "0" in given else "")}
-    if "S" in given:
-        marks.add("-")
-    marks.update(mark for mark, cells in zip("+Xf", verdicts.flags or (), strict=False) if cells)
-    entries = _LEGEND | {"?": (_LEGEND["?"][0], summaries.undecided(verdicts.position))}
-    return [entry for mark, entry in entries.items() if mark in marks and mark not in without]
+    used = {"safe", "mined", *starmap(kinds.of_verdict, set(zip(given, found, strict=True)))} - set(without)
+    undecided = GLYPHS["undecided"]._replace(meaning=summaries.undecided(verdicts.position))
+    glyphs = GLYPHS | {"undecided": undecided}
+    return list(dict.fromkeys(glyph for kind, glyph in glyphs.items() if kind in used))
 
 
 def show_summary(screen: Screen, verdicts: Verdicts) -> None:
