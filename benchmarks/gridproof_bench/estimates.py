@@ -3,15 +3,15 @@
 import time
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 import gridproof
 from gridproof_bench.cases import Case, cases
 from gridproof_bench.figures import Bound, Figure
 
-if TYPE_CHECKING:
-    from numpy import float64
-    from numpy.typing import NDArray
+_Grid = NDArray[np.float64]
 
 _BOARDS = ("game, 60% played", "scattered, 30% shown", "dense 40%, 40% shown", "tight, least + 1")
 """The boards that are estimated besides the wide ones."""
@@ -73,12 +73,8 @@ def run_accuracy(case: Case, seed: int) -> Accuracy:
     return graded(compared(accuracy, exact.grid, estimated.grid, margins))
 
 
-def compared(
-    accuracy: Accuracy, exact: "NDArray[float64]", estimated: "NDArray[float64]", margins: "NDArray[float64]"
-) -> Accuracy:
+def compared(accuracy: Accuracy, exact: _Grid, estimated: _Grid, margins: _Grid) -> Accuracy:
     """Fill in the figures from three grids, which are NaN on open cells."""
-    import numpy as np
-
     accuracy = replace(accuracy, sum_error=float(abs((estimated - exact)[~np.isnan(exact)].sum())))
     clues = np.pad(np.isnan(exact), 1)
     touched = np.lib.stride_tricks.sliding_window_view(clues, (3, 3)).any(axis=(2, 3))

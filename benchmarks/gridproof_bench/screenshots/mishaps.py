@@ -7,7 +7,8 @@ from random import Random
 from PIL import Image, ImageDraw, ImageFont
 
 from gridproof.minesweeper.position import Position
-from gridproof.support.rectangles import Cell
+from gridproof.support.rectangles import Cell, block
+from gridproof.support.rectangles_kernel import cells_marked
 from gridproof_bench.screenshots import scenes
 from gridproof_bench.screenshots.glyphs import Colour, Fonts, any_colour, standing_out
 
@@ -39,16 +40,9 @@ class Shot:
 
     def frontier(self) -> list[Cell]:
         """The hidden cells that touch an open one."""
-        rows = self.position.rows
-        return [
-            (y, x)
-            for y, row in enumerate(rows)
-            for x, mark in enumerate(row)
-            if mark == "H"
-            and any(
-                each.isdigit() for near in rows[max(0, y - 1) : y + 2] for each in near[max(0, x - 1) : x + 2]
-            )
-        ]
+        rows, size = self.position.rows, (self.position.height, self.position.width)
+        hidden = cells_marked(rows, "H")
+        return [cell for cell in hidden if any(rows[y][x].isdigit() for y, x in block(cell, *size))]
 
 
 def _cut(rng: Random, cells: int) -> float:

@@ -56,10 +56,8 @@ class Gallery:
             name, view = name_of(outcome.entry.id), self._view and str(self._view)
             name = os.path.basename(name) if os.path.isabs(name) else name  # pictures are passed around
             title = name if len(name) <= _MOST_TITLE else f"{name[:_MOST_TITLE]}..."
-            drawn, path = (
-                picture(subject, title=title, view=view, conflict=outcome.conflict),
-                self._path(number),
-            )
+            drawn = picture(subject, title=title, view=view, conflict=outcome.conflict)
+            path = self._path(number)
             self._guard.write(path, drawn._content(path), self._is_ours(path))
         return None
 

@@ -115,11 +115,8 @@ class LabelBatch:
         run = LabelRun(_FORMAT, _VERSION, boards.shape, boards.checksum(), *codes, boards.dtype)
         run_file = Path(self._folder, LABELS_FILE)
         if earlier:
-            if (earlier.shape, earlier.checksum, earlier.dtype or run.dtype) != (
-                run.shape,
-                run.checksum,
-                run.dtype,
-            ):
+            same_type = earlier.dtype in (None, run.dtype)
+            if not same_type or (earlier.shape, earlier.checksum) != (run.shape, run.checksum):
                 raise cannot_resume(self._folder, "it was made from other boards or other totals")
             check_same(self._folder, earlier.options, run.options)
         guard.check(run_file, ours=bool(earlier), resumable=is_own(run_file, "labels"))

@@ -21,11 +21,8 @@ class Drawable:
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
         picture = self._picture()
-        return (
-            (picture.png(), {"width": picture.width})
-            if picture and len(picture._items) > _MOST_SHAPES
-            else None
-        )
+        large = picture and len(picture._items) > _MOST_SHAPES
+        return (picture.png(), {"width": picture.width}) if large else None
 
     def _picture(self) -> Any:
         """None for a result about a system."""

@@ -1,6 +1,7 @@
 """The routes, and the limits on a request."""
 
 import asyncio
+import mimetypes
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,19 +31,10 @@ _SLACK = 5.0  # seconds for all but the reasoning
 _GONE = 499
 
 
-class _Files(StaticFiles):
-    """The types are fixed here, as on Windows other programs can change what Python guesses."""
-
-    def file_response(self, full_path: Any, *arguments: Any, **options: Any) -> Response:
-        response = super().file_response(full_path, *arguments, **options)
-        response.headers["Content-Type"] = (
-            _TYPES.get(Path(full_path).suffix, "text/plain") + "; charset=utf-8"
-        )
-        return response
-
-
 def make_app(crew: Crew, time_limit: float) -> Starlette:
     """`time_limit` is for the reasoning on one request. A conflict gets it again."""
+    for suffix, kind in _TYPES.items():  # on Windows, other programs can change what Python guesses
+        mimetypes.add_type(kind, suffix)
     patience = 2 * time_limit + _SLACK
 
     async def api(route: str, request: Request) -> Response:
@@ -62,7 +54,7 @@ def make_app(crew: Crew, time_limit: float) -> Starlette:
     routes = [
         Route("/", lambda _: FileResponse(_STATIC / "index.html", media_type="text/html")),
         Route("/static/settings.json", lambda _: JSONResponse(_settings(time_limit))),
-        Mount("/static", _Files(directory=_STATIC)),
+        Mount("/static", StaticFiles(directory=_STATIC)),
         *(Route(f"/api/{route}", partial(api, route), methods=["POST"]) for route in tasks.TAKES),
     ]
     return Starlette(routes=routes, middleware=[Middleware(OriginGuard)])

@@ -6,14 +6,13 @@ from gridproof.core.proving.options import resolve
 from gridproof.formats.replays.saved import game_text
 from gridproof.minesweeper.playing.deals import Deal, Size
 from gridproof.minesweeper.playing.game import Game
-from gridproof.minesweeper.playing.generating import generate
 from gridproof.minesweeper.playing.hints import Hint
 from gridproof.minesweeper.playing.replays import replayed
 from gridproof.minesweeper.playing.reviews import review_replay
 from gridproof.minesweeper.position import Position
 from gridproof.render.records import Record
 from gridproof.support.errors import BoardError, OptionError
-from gridproof.support.rectangles import Cell, block, checked_cell, with_marks
+from gridproof.support.rectangles import block, checked_cell
 from gridproof.support.rectangles_kernel import cells_marked
 from gridproof.web.fields import GameState, PlayRequest, check_fits, check_rows
 
@@ -26,31 +25,18 @@ def play(move: PlayRequest, time_limit: float) -> Record | bytes:
     before, hint = _game(move.game), None
     if move.action == "save":
         return game_text(before).encode()
+    # A game would deal its mines itself, but might search for longer than the server waits.
     if move.action == "flag":
         game = before.flag(move.cell)
     elif move.action == "open":
-        row, column = cell = checked_cell(move.cell, before.position.height, before.position.width)
+        row, column = cell = before._checked(move.cell)
         hidden = before.position.rows[row][column] == "H"
-        game = (_dealt(before, cell, time_limit) if hidden else before).open(cell)
+        game = (before._dealt(cell, time_limit) if hidden else before).open(cell)
     else:
         hint = before.hint(everything=move.action == "sweep", time_limit=time_limit)
         waits = move.action == "hint" or not hint.moves
-        game = before if waits else _dealt(before, hint.moves[0], time_limit).follow(hint)
+        game = before if waits else before._dealt(hint.moves[0], time_limit).follow(hint)
     return game_record(game, hint) | {"ending": _ending(before, game, time_limit)}
-
-
-def _dealt(game: Game, first: Cell, time_limit: float) -> Game:
-    """With its mines. A game would deal them itself, but might search for longer than the server waits."""
-    deal = game.deal or generate(
-        f"{game.position.width}x{game.position.height}x{game.position.mines}",
-        seed=game.seed,
-        rule=game.rule,
-        first=first,
-        no_guess=game.no_guess,
-        difficulty=game.difficulty,
-        time_limit=time_limit,
-    )
-    return replace(game, deal=deal)
 
 
 def _ending(before: Game, game: Game, time_limit: float) -> list[str] | None:
@@ -70,9 +56,8 @@ def _start(move: PlayRequest) -> Game:
     game = Game.start(
         str(size), seed=move.seed, rule=move.rule, no_guess=bool(move.no_guess), difficulty=move.difficulty
     )
-    if game.rule == "modern" and size.mines > size.width * size.height - len(
-        block((0, 0), size.height, size.width)
-    ):
+    smallest_zero = block((0, 0), size.height, size.width)
+    if game.rule == "modern" and size.mines + len(smallest_zero) > size.width * size.height:
         raise OptionError(
             "so many mines leave no room for a zero; use fewer, or a first click that is only safe"
         )
@@ -98,13 +83,9 @@ def game_record(game: Game, hint: Hint | None = None) -> Record:
     return {
         "status": "ok",
         "game": state
-        | {"no_guess": game.no_guess, "layout": game.deal and _layout(game.deal), "hit": game.hit}
+        | {"no_guess": game.no_guess, "layout": game.deal and game.deal._solution.rows(), "hit": game.hit}
         | {"difficulty": game.difficulty, "moves": game.moves},
         "result": game.result,
         "mines_left": game.mines_left,
         "hint": hint and vars(hint) | {"steps": list(map(vars, hint.steps))},
     }
-
-
-def _layout(deal: Deal) -> list[str]:
-    return with_marks(["." * deal.width] * deal.height, dict.fromkeys(deal.mines, "*"))

@@ -12,9 +12,8 @@ from gridproof.support.errors import BoardError
 if TYPE_CHECKING:
     from PIL import Image
 
-STARTS = b"\x89PNG", b"\xff\xd8\xff", b"RIFF"
 HEAD = 64
-"""So many bytes tell whether a file with one of `STARTS` is a picture, and whether gridproof drew it."""
+"""So many bytes tell whether a file is a picture, and whether gridproof drew it."""
 
 SIGNATURE = "Software", "gridproof"
 """The text in each PNG that gridproof draws. Its cells show verdicts and odds, which are not clues."""
