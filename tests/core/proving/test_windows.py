@@ -52,9 +52,9 @@ def test_stuck_systems_by_each_method(without, monkeypatch):
         monkeypatch.setattr(windows.Windows, "_probe", lambda _: None)
     asked = []
     if "solver" in without:  # until late, so that the linear bound and the counter have to do the work
-        plain, others = windows._within_budget, windows.Windows._ask_others
+        plain, others = windows.within_budget, windows.Windows._ask_others
         monkeypatch.setattr(
-            windows, "_within_budget", lambda *given: plain(*given) if given[2] > 10**4 else windows._GAVE_UP
+            windows, "within_budget", lambda *given: plain(*given) if given[2] > 10**4 else windows.GAVE_UP
         )
         monkeypatch.setattr(
             windows.Windows, "_ask_others", lambda *given: asked.append(others(*given)) or asked[-1]

@@ -77,6 +77,7 @@ class Scheduler:
             if not self._windows.finished:
                 known = self._windows.undecided()
                 self._total = TightTotal(self._marking, self._frontier, known, self._options, self._deadline)
+                self._levels = count(2)  # level with the new methods, which may also shrink its work
                 try:
                     self._in_turn(self._total.slices())
                 except Clash as clash:  # the constraints alone have a layout

@@ -16,11 +16,12 @@ from gridproof.core.proving.layouts_kernel import fits
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.part import Layout, Part, parts_of
 from gridproof.core.proving.sat import SatProblem
+from gridproof.core.proving.windows import GAVE_UP, within_budget
 from gridproof.core.rules_kernel import Frontier
 from gridproof.core.totals import total_clash
-from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.support.deadlines import Deadline
 
-_FIRST_CONFLICTS, _FIRST_PROGRAMS, _GROWTH = 1000, 50, 4
+_FIRST_CONFLICTS, _FIRST_PROGRAMS, _GROWTH = 10_000, 10, 4
 
 
 class TightTotal:
@@ -39,20 +40,20 @@ class TightTotal:
         return {at for at, mined in self._seen if mined and (at, False) in self._seen}
 
     def slices(self) -> Iterator[None]:
-        """It pauses after each slice of effort, and ends when every cell is answered."""
+        """It pauses after each round of slices, and ends when every cell is answered."""
         for level in count():
             for method, effort in (self._by_bounds, _FIRST_PROGRAMS), (self._by_solver, _FIRST_CONFLICTS):
-                refuted: list[int] = []
+                refuted: set[int] = set()
                 try:
                     method(effort * _GROWTH**level, refuted)
                 except WrongLayout:
                     refuted.clear()
                     raise
                 finally:
-                    self._settle(refuted)
-                if self.met and not self._wanted():
+                    self._settle(sorted(refuted))
+                if self.met and not self._open():
                     return
-                yield
+            yield
 
     def _read(self) -> None:
         """Take up the marking as it now stands."""
@@ -65,18 +66,16 @@ class TightTotal:
         self._counts = range(max(left - len(self._free[1:]), 0), min(left, len(self._part.cells)) + 1)
         self.met |= not joint.cells
 
-    def _wanted(self) -> list[int | None]:
-        """The literals that no layout has shown yet. None asks for any layout."""
-        cells = enumerate(self._part.cells, start=1)
-        literals = [
-            sign * variable for variable, at in cells for sign in (1, -1) if (at, sign > 0) not in self._seen
-        ]
-        return [*literals] if self.met else [None, *literals]
+    def _open(self) -> list[int]:
+        """The literals that no layout has shown yet."""
+        literals = (sign * variable for variable in range(1, len(self._part.cells) + 1) for sign in (1, -1))
+        return [each for each in literals if self._is_open(each, set())]
 
-    def _is_open(self, literal: int | None, refuted: list[int]) -> bool:
+    def _is_open(self, literal: int | None, refuted: set[int]) -> bool:
+        """None asks for any layout."""
         if literal is None:
             return not self.met
-        return (self._part.cells[abs(literal) - 1], literal > 0) not in self._seen and literal not in refuted
+        return literal not in refuted and (self._part.cells[abs(literal) - 1], literal > 0) not in self._seen
 
     def _witness(self, layout: Layout) -> None:
         self.met = True
@@ -85,7 +84,7 @@ class TightTotal:
             self._seen.update((at, bool(layout[-1])) for at in self._free)
 
     def _settle(self, refuted: list[int]) -> None:
-        if len(set(map(abs, refuted))) < len(set(refuted)):
+        if len(set(map(abs, refuted))) < len(refuted):
             raise Clash("gap")
         if self._free and (free := next((each for each in refuted if abs(each) == len(self._part.cells)), 0)):
             self._frontier.settle(
@@ -97,43 +96,40 @@ class TightTotal:
             raise Clash("gap")
         self._read()
 
-    def _by_bounds(self, programs: int, refuted: list[int]) -> None:
-        """So many linear programs that show nothing, and any number that do."""
+    def _by_bounds(self, programs: int, refuted: set[int]) -> None:
+        """So many linear programs that refute nothing, and any number that do."""
         part, size = self._part, len(self._part.cells)
         bounded = Part(
             part.cells, [*part.clues, (list(range(1, size + 1)), self._counts[0], self._counts[-1])]
         )
         if not size or not (relaxation := relaxed(bounded, [0] * size, self._deadline)):
             return
-        for literal in self._wanted():
+        for literal in None, *self._open():
             if programs and self._is_open(literal, refuted):
                 layout, more = relaxation.ask(literal)
                 if more is None:
                     raise Clash("gap")
-                refuted += more
+                refuted.update(more)
                 if layout and fits(layout, bounded.clues):
                     self._witness(layout)
-                programs -= self._is_open(literal, refuted)
+                programs -= literal not in refuted
 
-    def _by_solver(self, conflicts: int, refuted: list[int]) -> None:
+    def _by_solver(self, conflicts: int, refuted: set[int]) -> None:
         """Until one question takes more than so many conflicts."""
-        problem, wanted = SatProblem(self._part, self._options, self._deadline), self._wanted()
+        problem = SatProblem(self._part, self._options, self._deadline)
         with closing(problem.search(self._counts[0] or None, self._counts[-1])) as search:
-            for literal in wanted:
-                if not self._is_open(literal, []):
+            search.prefer(wanted := self._open())
+            for literal in None, *wanted:
+                if not self._is_open(literal, refuted):
                     continue
-                search.prefer([each for each in wanted if each and self._is_open(each, [])])
-                try:
-                    layout = search.find(literal, conflicts)
-                except Unfinished as reason:
-                    if reason.stop is not Stop.EFFORT:
-                        raise
+                if (layout := within_budget(search, literal, conflicts)) is GAVE_UP:
                     return
                 if layout is not None:
                     self._witness(checked(layout, self._part, self._counts))
-                    if self._is_open(literal, []):
+                    if self._is_open(literal, refuted):
                         raise WrongLayout
+                    search.prefer(wanted := [each for each in wanted if self._is_open(each, refuted)])
                 elif literal is None:
                     raise Clash("gap")
                 else:
-                    refuted.append(literal)
+                    refuted.add(literal)

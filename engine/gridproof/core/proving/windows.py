@@ -153,12 +153,12 @@ class Windows:
             done.update(part.cells)
             with closing(SatProblem(part, self._options, self._deadline).search()) as search:
                 search.prefer(literals)
-                layout = _within_budget(search, None, _FIRST_CONFLICTS * 3**level)
+                layout = within_budget(search, None, _FIRST_CONFLICTS * 3**level)
             if layout is None or (
-                layout is _GAVE_UP and self._ask_others(part, [None], literals, level) is None
+                layout is GAVE_UP and self._ask_others(part, [None], literals, level) is None
             ):
                 raise Clash("group", cells=part.cells)
-            if layout is not _GAVE_UP:
+            if layout is not GAVE_UP:
                 self._walk.put(part.cells, layout, -1, _MEND_STEPS // 10)
 
     def _flip(self, steps: int) -> float:
@@ -203,12 +203,12 @@ class Windows:
                 if not walk.unseen[at := part.cells[abs(literal) - 1]]:
                     continue
                 search.prefer(literals)
-                layout = _within_budget(search, literal, conflicts, rim) if rim else None
-                if layout is None or layout is _GAVE_UP:
-                    layout = _within_budget(search, literal, conflicts)
+                layout = within_budget(search, literal, conflicts, rim) if rim else None
+                if layout is None or layout is GAVE_UP:
+                    layout = within_budget(search, literal, conflicts)
                 if layout is None:
                     refuted.append(literal)
-                elif layout is _GAVE_UP:
+                elif layout is GAVE_UP:
                     hard.append(literal)
                 elif not rim and unmet([literal], checked(layout, part)):
                     raise WrongLayout
@@ -239,10 +239,10 @@ class Windows:
         return None if more is None else [*refuted, *more]
 
 
-_GAVE_UP = Layout(b"?")
+GAVE_UP = Layout(b"?")
 
 
-def _within_budget(
+def within_budget(
     search: SatSearch, literal: int | None, conflicts: int, held: Sequence[int] = ()
 ) -> Layout | None:
     try:
@@ -250,4 +250,4 @@ def _within_budget(
     except Unfinished as reason:
         if reason.stop is not Stop.EFFORT:
             raise
-        return _GAVE_UP
+        return GAVE_UP
