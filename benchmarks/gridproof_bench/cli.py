@@ -31,6 +31,7 @@ from gridproof_bench.measure import Failed
 from gridproof_bench.page import page_figures
 from gridproof_bench.peers import Standing, run_contest
 from gridproof_bench.reasons import reason_figures
+from gridproof_bench.stalls import stall_figures
 from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
 from gridproof_bench.winrates import INGREDIENTS, WinRate, board_figures, win_rates
 
@@ -119,11 +120,27 @@ def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...]) -> Iterato
     return (run_case(case, seed, limit_ms) for case in _announced(chosen))
 
 
-@_benchmark(print_peers, _size, _positions, _count("--rounds", 3, "How often to time each; the best counts."))
-def peers(seed: int, size: int, positions: int, rounds: int) -> Iterator[Standing]:
+@_benchmark(
+    print_peers,
+    _size,
+    _positions,
+    _count("--rounds", 3, "How often to time each; the best counts."),
+    click.option("--formulas", multiple=True, metavar="PATH", help="Time only these backbones. Repeatable."),
+)
+def peers(seed: int, size: int, positions: int, rounds: int, formulas: tuple[str, ...]) -> Iterator[Standing]:
     """Time each job beside other programs, and compare the answers."""
-    for contest in _announced(contests(seed, positions, size)):
+    for contest in _announced(contests(seed, positions, size, formulas)):
         yield from run_contest(contest, rounds)
+
+
+@_benchmark(
+    print_figures,
+    _count("--size", 24, "The side of the largest board.", least=6, most=100),
+    _count("--cases", 280, "How many to draw."),
+)
+def stalls(seed: int, size: int, cases: int) -> Iterator[Figure]:
+    """Hunt for small boards and systems that take over 2 s, and check the answers by Exact."""
+    return stall_figures(seed, cases, size)
 
 
 @_benchmark(print_estimates, _size)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from gridproof_bench import cases, contests
+from gridproof_bench import cases, contests, stalls
 from gridproof_bench.checks import check_odds
 from gridproof_bench.cli import main
 from gridproof_bench.contenders import PLAIN_FILL, PROVE, Attempt, Contender
@@ -280,3 +280,23 @@ def test_win_rates_are_paired():
         "+0.00 +- 0.00"
         in bench("winrate --board 8x8x1 --games 9 --strategy safest --strategy default").stdout
     )
+
+
+def test_the_hunt_for_stalls_reports_a_miss_and_a_wrong_answer(monkeypatch):
+    pytest.importorskip("exact")
+    monkeypatch.setattr(stalls, "SECONDS", 60)
+    hunt = "stalls --size 8 --cases 14 --json"
+    assert [(each["value"], each["target"]) for each in records(bench(hunt))] == [(0, 0), (0, 0)]
+    monkeypatch.setattr(stalls, "by_exact", lambda *_: ({"no such cell"}, set()))
+    assert records(result := bench(hunt))[-1]["value"] == 14
+    assert result.exit_code == 1
+    monkeypatch.setattr(stalls, "SECONDS", 1e-9)
+    assert records(bench(hunt))[-2]["value"] > 0
+
+
+@pytest.mark.slow
+def test_peers_times_the_backbones_of_given_formulas(tmp_path):
+    pytest.importorskip("exact")
+    (tmp_path / "one.cnf").write_text("p cnf 3 2\n1 2 0\n1 -2 0\n")
+    standings = records(bench(["peers", "--rounds", "1", "--json", "--formulas", str(tmp_path)]))
+    assert [(each["board"], each["agreed"]) for each in standings[:2]] == [("one.cnf", None), ("one.cnf", 1)]
