@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 import gridproof
+from gridproof.learning import tasks
 from gridproof.minesweeper.playing.deals import Size
+from gridproof.minesweeper.playing.terms import SPLITS
 from gridproof_bench.figures import Figure
 from gridproof_bench.measure import Failed
 
@@ -30,6 +32,9 @@ def learning_figures(seed: int, steps: int) -> Iterator[Figure]:
                 "  with labels, over label on those boards", "times", label / labelled, "at least", 0.7
             )
     yield from _singles(seed, _SINGLE_STEPS * steps)
+    for split in SPLITS:
+        started, made = process_time(), len(list(tasks("6x6x6", 5 * steps, split=split, seed=seed)))
+        yield Figure(f"6x6x6 tasks, {split}", "tasks/CPU s", made / _since(started), "at least", 1000)
 
 
 def _vector_seconds(board: str, policy: str, seed: int, steps: int) -> list[float]:
@@ -39,7 +44,7 @@ def _vector_seconds(board: str, policy: str, seed: int, steps: int) -> list[floa
     labelled, bare = (
         gymnasium.make_vec(_ID, _GAMES, board=board, threads=1, labels=on) for on in (True, False)
     )
-    random, mines, seconds = np.random.default_rng(seed), Size.parse(board).mines, np.zeros(3)
+    random, mines, seconds = np.random.default_rng(seed), Size.parse(board).mines, np.full(3, 1e-9)
     bare.reset(seed=seed)
     info = labelled.reset(seed=seed)[1]
     for _ in range(steps):
@@ -75,6 +80,8 @@ def _singles(seed: int, steps: int) -> Iterator[Figure]:
         for action in actions:
             if any(game.step(action)[2:4]):
                 game.reset()
-        yield Figure(
-            f"one game of {_POPGYM}, {name}", "steps/CPU s", steps / max(process_time() - started, 1e-9)
-        )
+        yield Figure(f"one game of {_POPGYM}, {name}", "steps/CPU s", steps / _since(started))
+
+
+def _since(started: float) -> float:
+    return max(process_time() - started, 1e-9)  # the clock may be coarse

@@ -254,6 +254,7 @@ def test_ctrl_c_exits_with_130():
         ("explain --positions 2 --size 12", "verify game, slowest"),
         ("batch --boards 5 --size 12", "--jobs 2 over"),
         ("arrays --positions 5 --boards 30", "label, two threads"),
+        ("learning --steps 2", "6x6x6 tasks, test"),
         ("boards --boards 2 --mines 2 --size 12", "best play on 5x5x2: 266 of 276"),
     ],
 )

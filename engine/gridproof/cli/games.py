@@ -14,7 +14,7 @@ from gridproof.cli import options
 from gridproof.cli.output import tell
 from gridproof.cli.progress import progress, tracked
 from gridproof.formats.writers import dumps, json_line
-from gridproof.minesweeper.playing.terms import DIFFICULTIES, RULES, SECONDS, TRIES
+from gridproof.minesweeper.playing.terms import DIFFICULTIES, RULES, SECONDS, SPLITS, TRIES
 from gridproof.render.records import RECORD_VERSION
 from gridproof.support.english import counted
 from gridproof.support.errors import OptionError
@@ -122,13 +122,15 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
     metavar="N",
     help="Play such boards, and save N positions that are met.",
 )
-@click.option("--output", metavar="DIR", help="For --positions: write boards.npy and layouts.npy there.")
+@click.option("--split", type=click.Choice(SPLITS), help="For --positions: save only those of this split.")
+@click.option("--output", metavar="DIR", help="For --positions: write boards, layouts and games.npy there.")
 @click.option("--overwrite", is_flag=True, help="Replace those files if they exist.")
 def generate(
     seed: int,
     boards: int,
     as_json: bool,
     positions: int | None,
+    split: str | None,
     output: str | None,
     overwrite: bool,
     puzzle: bool,
@@ -138,6 +140,8 @@ def generate(
     from gridproof.minesweeper.playing.generating import seeds_from
 
     training = positions or output
+    if split and not positions:
+        raise OptionError("--split needs --positions")
     if boards > 1 and not (as_json or training):
         raise OptionError("several boards need --json")
     if puzzle and (training or any(map(choices.get, ("no_guess", "difficulty", "first", "rule")))):
@@ -152,7 +156,10 @@ def generate(
     choices["time_limit"] = limit = choices.pop("time_limit") or usual
     if positions and output:
         deal_for = partial(gridproof.generate, **choices)
-        _save_positions(lambda game: deal_for(seed=f"{seed} {game}"), positions, limit, output, overwrite)
+        stem = f"{seed} {split}" if split else seed  # so the two splits share no game either
+        _save_positions(
+            lambda game: deal_for(seed=f"{stem} {game}"), positions, limit, split, output, overwrite
+        )
         return 0
     with closing(tracked(islice(seeds_from(seed), boards), boards, "boards")) as seeds:
         for each in seeds:
@@ -176,17 +183,25 @@ def _puzzle(choices: dict[str, Any], as_json: bool, seed: int) -> str:
 
 
 def _save_positions(
-    deal_for: Callable[[int], "Deal"], wanted: int, limit: float, folder: str, overwrite: bool
+    deal_for: Callable[[int], "Deal"],
+    wanted: int,
+    limit: float,
+    split: str | None,
+    folder: str,
+    overwrite: bool,
 ) -> None:
     from gridproof.batch.array_files import ArrayFiles
     from gridproof.minesweeper.playing.training import positions_met
 
-    started, games = monotonic(), positions_met(deal_for, wanted, limit)
+    started, games = monotonic(), positions_met(deal_for, wanted, limit, split)
     first = next(games)  # so that a wrong option replaces no file
     size = first[0].shape[1:]
     with ExitStack() as stack:
         files = ArrayFiles(
-            stack, folder, {"boards": ("int8", size), "layouts": ("bool", size)}, Guard(overwrite)
+            stack,
+            folder,
+            {"boards": ("int8", size), "layouts": ("bool", size), "games": ("int64", ())},
+            Guard(overwrite),
         )
         files.start(0)
         stack.enter_context(progress(lambda: files.boards, lambda: wanted, "positions"))

@@ -9,6 +9,7 @@ import click
 from gridproof.cli.commands import COMMANDS
 from gridproof.cli.games import generate, play
 from gridproof.cli.labelling import label
+from gridproof.cli.learning import score, tasks
 from gridproof.cli.output import tell
 from gridproof.cli.serving import serve
 from gridproof.support import kernels
@@ -26,7 +27,7 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
 
 
 @click.group(
-    commands=[*COMMANDS, label, play, generate, serve],
+    commands=[*COMMANDS, label, play, generate, tasks, score, serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(

@@ -85,11 +85,17 @@ def is_ours(record: Mapping[str, Any]) -> bool:
     return saved or ("digest" in record and "version" in record and "rows" in record)
 
 
+def object_in(value: Any) -> dict[str, Any]:
+    """An object, or one that is written out as a string, as data sets do. All else gives an empty one."""
+    inner = decoded(value) if isinstance(value, str) and value.startswith("{") else value
+    return inner if isinstance(inner, dict) else {}
+
+
 def _any_table(record: dict[str, Any], wanted: Wanted) -> Table:
     """A field such as `state.view` may lie in an inner object."""
     holder, name, field = record, wanted.field, wanted.field
-    while name and name not in holder and isinstance(holder.get(name.partition(".")[0]), dict):
-        holder, name = holder[name.partition(".")[0]], name.partition(".")[2]
+    while name and name not in holder and (inner := object_in(holder.get(name.partition(".")[0]))):
+        holder, name = inner, name.partition(".")[2]
     beside = {key: value for key, value in (record | holder).items() if value is not holder}
     named = {key.lower(): value for key, value in beside.items()}
     keys = [key for key, value in holder.items() if isinstance(value, list | str)]

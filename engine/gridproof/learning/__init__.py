@@ -2,6 +2,12 @@
 
 from contextlib import suppress
 
+from gridproof.learning.making import tasks
+from gridproof.learning.marking import Marks, mark
+from gridproof.minesweeper.playing.training import split_of
+
+__all__ = ["Marks", "mark", "split_of", "tasks"]
+
 with suppress(ImportError):  # only the environment needs it
     import gymnasium
 

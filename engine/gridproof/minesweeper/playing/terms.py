@@ -7,6 +7,7 @@ TRIES = 2000
 SECONDS = 30
 """The time limit for a puzzle, or for a board of a given difficulty."""
 DIFFICULTIES = ("easy", "medium", "hard")
+SPLITS = ("train", "test")
 
 
 def rule_for(rule: str | None, no_guess: bool) -> str:
