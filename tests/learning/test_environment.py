@@ -38,6 +38,7 @@ def test_it_plays_labels_and_grades_as_the_engine_does(board, rule):
     width, height, mines = map(int, board.split("x"))
     for seed in range(12):
         (before, info), *_ = (game.reset(seed=seed) for game in games)
+        assert (info["probabilities"] == gridproof.label(before[None], mines).probabilities[0]).all()
         random, opened, over, progress = np.random.default_rng(seed), [], False, 0
         while not over:
             action = (

@@ -62,6 +62,10 @@ class MinesweeperVectorEnv(VectorEnv[Boards, Any, Any]):
         self._reward, self._labels, self._most_steps = reward, labels, max_episode_steps or np.inf
         self._randoms: list[np.random.Generator] = []
         self._steps, self._ended = np.zeros(num_envs, np.int64), np.zeros(num_envs, np.bool_)
+        self._labelled, shape = labels or reward == "grade", self._games.boards.shape
+        self._verdicts, self._chances = np.zeros(shape, np.int8), np.zeros(shape, np.float32)
+        self._label(np.arange(1))
+        self._at_start = self._verdicts[0].copy(), self._chances[0].copy()
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -99,6 +103,7 @@ class MinesweeperVectorEnv(VectorEnv[Boards, Any, Any]):
         cells[self._ended] = -1
         grades = self._grades(cells) * playing if self._reward == "grade" else None
         opened = games.click(cells)
+        self._label((opened > 0).nonzero()[0])
         self._steps += 1
         self._restart(self._ended)
         won = games.left == 0
@@ -121,26 +126,29 @@ class MinesweeperVectorEnv(VectorEnv[Boards, Any, Any]):
             keys = [self._randoms[game].bit_generator.random_raw() >> 1 for game in games.tolist()]
             self._games.restart(games, keys)
             self._steps[games], self._ended[games] = 0, False
+            if self._labelled:
+                self._verdicts[games], self._chances[games] = self._at_start
+
+    def _label(self, games: NDArray[np.intp]) -> None:
+        if self._labelled and len(games):
+            verdicts, chances, _ = self._games.labels(self._labelling, games)
+            bits = chances.view(np.int32)
+            bits *= verdicts >= 0  # the NaN of an open cell becomes 0, and that of an unknown chance stays
+            self._verdicts[games], self._chances[games] = verdicts, chances
 
     def _seen(self) -> tuple[Boards, Info]:
         boards = self._games.boards.copy()
-        hidden = boards < 0
-        info: Info = {"action_mask": hidden.view(np.int8).reshape(self.num_envs, -1)}
+        info: Info = {"action_mask": (boards < 0).view(np.int8).reshape(self.num_envs, -1)}
         info["won"] = self._games.left == 0
-        if self._labels or self._reward == "grade":
-            verdicts, chances, _ = self._games.labels(self._labelling)
-            if self._reward == "grade":
-                self._verdicts = verdicts.reshape(self.num_envs, -1).copy()
-            if self._labels:
-                bits = chances.view(np.int32)
-                bits *= hidden  # the NaN of an open cell becomes 0, and that of an unknown chance stays
-                info |= {"verdicts": verdicts, "probabilities": chances}
+        if self._labels:
+            info |= {"verdicts": self._verdicts.copy(), "probabilities": self._chances.copy()}
         return boards, info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
 
     def _grades(self, cells: NDArray[np.longlong]) -> NDArray[np.float64]:
         """1 for a cell that was proved safe, -1 for a proved mine, -0.5 for a needless guess, or else 0."""
-        verdict = self._verdicts[np.arange(self.num_envs), cells]
-        needless = (verdict == 2) & (self._verdicts == 0).any(axis=1)
+        verdicts = self._verdicts.reshape(self.num_envs, -1)
+        verdict = verdicts[np.arange(self.num_envs), cells]
+        needless = (verdict == 2) & (verdicts == 0).any(axis=1)
         return np.select([verdict == 0, verdict == 1, needless], [1.0, -1.0, -0.5])
 
 

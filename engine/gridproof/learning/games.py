@@ -51,6 +51,6 @@ class Games:
         self.left -= np.maximum(opened, 0)
         return opened
 
-    def labels(self, labelling: Labelling) -> Labels:
+    def labels(self, labelling: Labelling, games: NDArray[np.intp]) -> Labels:
         """They come from what a player sees."""
-        return labelling(self.boards, self._totals)
+        return labelling(self.boards[games], self._totals[games])

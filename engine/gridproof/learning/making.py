@@ -108,7 +108,7 @@ def _played(games: Games, random: np.random.Generator) -> Iterator[NDArray[np.in
     games.restart(np.arange(count), random.integers(2**63, size=count))
     steps, playing = [], []
     while games.left.any():
-        verdicts = games.labels(labelling).verdicts.reshape(count, -1)
+        verdicts = games.labels(labelling, np.arange(count)).verdicts.reshape(count, -1)
         merit = random.random(verdicts.shape) + (verdicts == 0) - 2 * ((verdicts < 0) | (games.layouts > 0))
         games.click(np.where(games.left, merit.argmax(axis=1), -1).astype(np.longlong))
         steps.append(games.boards.copy())

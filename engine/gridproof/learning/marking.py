@@ -53,6 +53,8 @@ def mark(task: Mapping[str, Any] | Position, reply: str, asked: Collection[str] 
     >>> marks.provable, marks.lucky, marks.missed
     (((0, 2),), ((0, 1),), ((1, 2),))
     """
+    if not isinstance(reply, str):
+        raise TypeError(f"a reply is the text that the model wrote, not {type(reply).__name__}")
     for name in asked:
         check_choice("asked", name, LISTS)
     position = task if isinstance(task, Position) else Position(task["rows"], task.get("mines"))

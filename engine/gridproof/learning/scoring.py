@@ -29,7 +29,8 @@ class _Tasks(Positions):
     """The `meta` of an entry is all the fields beside its board."""
 
     def entry(self, table: Table, id: Any, meta: Any = None) -> Entry[Position]:
-        fields = table.fields or {}
+        if (fields := table.fields) is None:
+            raise BoardError("a task is a JSON object, and this is a board alone")
         if fields.get("format") == FORMAT and fields.get("version") != VERSION:
             raise BoardError(
                 f"the task is in version {reprlib.repr(fields.get('version'))}, which is unknown"
@@ -63,7 +64,7 @@ def scored(
     time_limit: float | None,
     **reading: Any,
 ) -> Iterator[Record]:
-    """A record for each task. Without replies, its own key is marked: `lists` names the field of each list."""
+    """A record for each task. Without replies, its own key is marked: `lists` names the fields of that."""
     ids: set[str] = set()
     for item in unread(source, _Tasks(**reading)):
         entry = item.read()
