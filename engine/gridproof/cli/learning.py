@@ -11,6 +11,7 @@ from gridproof.cli import options
 from gridproof.cli.output import printable, tell
 from gridproof.cli.progress import tracked
 from gridproof.minesweeper.playing.terms import RULES, SPLITS
+from gridproof.render.records import RECORD_VERSION
 from gridproof.support.english import name_of
 from gridproof.support.errors import OptionError
 from gridproof.support.files import cut
@@ -84,7 +85,7 @@ def score(
 
     REPLIES is JSON Lines, each with an "id" and a "reply".
     """
-    from gridproof.learning.scoring import VERSION, Totals, read_replies, scored
+    from gridproof.learning.scoring import Totals, read_replies, scored
 
     piped = replies is getattr(sys.stdin, "buffer", False)
     if piped and source == "-":
@@ -110,7 +111,7 @@ def score(
             for kind, words in () if replies or as_json or output else _FAULTS.items():
                 if record[kind]:
                     print(printable(f"{name}: {words}: {' '.join(map(str, record[kind]))}"))
-        write({"version": VERSION, "summary": totals.summary()})
+        write({"version": RECORD_VERSION, "summary": totals.summary()})
     if not as_json:
         _print_summary(totals.summary(), ["unreadable", "missing"] if replies else [])
     return int(faults > 0)

@@ -17,6 +17,7 @@ from gridproof.learning.marking import KINDS, key_of, marks_for
 from gridproof.learning.replies import answer_in, cells_in
 from gridproof.minesweeper.playing.selfplay import Score
 from gridproof.minesweeper.position import Position, check_position
+from gridproof.render.records import RECORD_VERSION
 from gridproof.support.deadlines import Unfinished
 from gridproof.support.errors import BoardError, Inconsistent
 
@@ -68,7 +69,7 @@ def scored(
     ids: set[str] = set()
     for item in unread(source, _Tasks(**reading)):
         entry = item.read()
-        record: Record = {"version": VERSION, "id": entry.id, "status": "ok"}
+        record: Record = {"version": RECORD_VERSION, "id": entry.id, "status": "ok"}
         repeated = replies is not None and str(entry.id) in ids
         ids.add(str(entry.id))
         try:
@@ -81,7 +82,12 @@ def scored(
         yield record | ({"notes": entry.notes} if entry.notes else {})
     for id in replies or ():
         if id not in ids:
-            yield {"version": VERSION, "id": id, "status": "error", "message": "no task has this reply's id"}
+            yield {
+                "version": RECORD_VERSION,
+                "id": id,
+                "status": "error",
+                "message": "no task has this reply's id",
+            }
 
 
 def _marked(
