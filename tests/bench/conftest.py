@@ -5,12 +5,14 @@ import pytest
 from click.testing import CliRunner
 
 from gridproof_bench.cli import main
+from gridproof_bench.lab import instances
 
 
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
     """Runs gridproof-bench in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    instances._entries.cache_clear()  # which lasts for a process, as a command does
     Path("wide.mine").write_text(f"50x1x10\n{'H' * 50}\n")
     return lambda command: CliRunner().invoke(main, command, catch_exceptions=False)
 

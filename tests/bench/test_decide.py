@@ -16,7 +16,7 @@ from pysat.solvers import Cadical195
 from studies import records
 
 from gridproof.support.rectangles import with_marks
-from gridproof_bench.lab.instances import HARD_FAMILIES, Boards
+from gridproof_bench.lab.instances import HARD_FAMILIES, BoardSet
 from gridproof_bench.lab.outside import read_reply
 from gridproof_bench.puzzle import cells_with
 from gridproof_bench.reference.equations import Equation, load_solver, read_equations
@@ -68,9 +68,9 @@ def single_clues_fail(rows):
 
 @pytest.mark.parametrize("family", HARD_FAMILIES)
 def test_half_the_questions_have_no_model_and_single_clues_answer_none(family):
-    asked = list(Boards((family,), (8,), 4, ()).asked(pytest.fail))
+    asked = list(BoardSet((family,), (8,), 4, ()).asked(pytest.fail))
     assert sorted(each.question.expected for each in asked) == ["sat", "sat", "unsat", "unsat"]
-    for *_, position, (cell, assume, expected) in asked:
+    for _, _, _, position, (cell, assume, expected), *_ in asked:
         hidden = cells_with(position.rows, "H")
         assumed = Equation((cell,), int(assume == "mine"))
         total = CardEnc.equals(list(range(1, len(hidden) + 1)), position.mines, encoding=EncType.totalizer)

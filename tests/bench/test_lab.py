@@ -51,8 +51,8 @@ def test_from_a_study_file_with_an_own_encoding_to_a_report(bench):
         assert record["encoding_seconds"] + record["solving_seconds"] < record["seconds"]
     page = Path("out/report.html").read_text()
     assert ("<h2>&lt;b&gt;$x$ &amp; y</h2>" in page, "=a_b, cadical195" in page) == (True, True)
-    assert [source[:5] for source in re.findall('(?:src|href)="([^"]*)', page)] == ["data:"] * 5
-    assert len(list(Path("out/plots").glob("*.pdf"))) == 5
+    assert [source[:5] for source in re.findall('(?:src|href)="([^"]*)', page)] == ["data:"] * 6
+    assert len(list(Path("out/plots").glob("*.pdf"))) == 6
     assert r"=a\_b, minicard & 1 &" in Path("out/tables/1-b-x-y-scores.tex").read_text()
     with open("out/tables/runs.csv", encoding="utf-8-sig") as file:
         assert [row["configuration"] for row in csv.DictReader(file)][-1] == "'=a_b, cadical195"
@@ -90,12 +90,13 @@ def test_a_crash_a_hang_and_a_hog_are_one_record_each(bench):
 
 
 @pytest.mark.usefixtures("no_plots")
-def test_a_disagreement_fails_the_study(bench):
+def test_an_encoding_that_refuses_layouts_fails_the_study(bench):
     Path("strict.py").write_text(TRICK.format("f.clauses.append([-abs(literals[0])])"))
     result = bench(
         "encodings --encoding strict.py,bdd --count full --boards wide.mine --output out --time-limit 60"
     )
-    assert (result.exit_code, "[strict] against [bdd]" in result.stderr) == (1, True)
+    assert (result.exit_code, "the encoding strict.py is wrong" in result.stderr) == (1, True)
+    assert [each["status"] for each in records()] == ["wrong", "solved"]
 
 
 @pytest.mark.usefixtures("no_plots")
@@ -206,6 +207,8 @@ def test_a_shuffled_proof_gives_the_same_verdicts(case, count, rng):
         ({"comparison": [{"name": "a"}, {"name": "a"}]}, "name of its own"),
         ({"comparison": 3}, "must hold tables"),
         ({"repeats": 0}, "repeats"),
+        ({"totals": "least-1"}, "totals are"),
+        ({"total_form": "short"}, "total_form"),
         ({"job": "count"}, "unknown job"),
         ({"job": "decide", "presolve": True}, "no choice of presolve"),
         ({"job": "prove", "command": "a=sh {opb}"}, "only in the job decide"),
@@ -239,7 +242,10 @@ def test_stored_records_of_version_1_give_a_report(bench):
         Path("out", stored.name).write_text(stored.read_text() + '{"version": 1, "dig')
     result = bench("report out --metric cpu")  # which some of these records have as 0
     assert (result.exit_code, "The data show no winner on CPU time" in result.stdout) == (0, True)
-    assert Path("out/report.html").read_text().count("<figure>") == 6
+    assert (page := Path("out/report-cpu.html").read_text()).count("<figure>") == 7
+    files = set(Path("out").rglob("*"))
+    assert bench("report out --metric conflicts").exit_code == 0
+    assert (Path("out/report-cpu.html").read_text(), files < set(Path("out").rglob("*"))) == (page, True)
     assert bench("report out --baseline nobody").exit_code == bench("report .").exit_code == 2
 
 

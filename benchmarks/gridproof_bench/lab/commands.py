@@ -2,7 +2,8 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,12 @@ from gridproof.render.records import Record
 from gridproof.support.english import counted
 from gridproof.support.files import Guard, Place, is_own
 from gridproof.support.workers.runner import Work, Workers
-from gridproof_bench.lab import design, runs, sets, study_file, summaries
+from gridproof_bench.lab import design, forking, runs, sets, study_file, summaries
 from gridproof_bench.lab import phase as sweep
 from gridproof_bench.lab.configurations import AXES, ENCODING_AXES
-from gridproof_bench.lab.instances import FAMILIES, LARGEST_SIDE
+from gridproof_bench.lab.instances import ALL_FAMILIES, LARGEST_SIDE
 from gridproof_bench.lab.journal import Journal
-from gridproof_bench.lab.scores import METRICS, Ranking, faults, rankings
+from gridproof_bench.lab.scores import METRICS, Ranking, faults, grouped, rankings
 from gridproof_bench.lab.summaries import Summary, Value, shown
 from gridproof_bench.tables import new_table, print_table
 from gridproof_encodings import (
@@ -74,11 +75,15 @@ _running = options.group(
     options.workers,
 )
 _boards = options.group(
-    _several("--family", "families", str, f"{', '.join(FAMILIES)}."),
+    _several("--family", "families", str, f"{', '.join(ALL_FAMILIES)}."),
     _several("--size", "sizes", int, "Sides of square boards."),
     click.option("--seeds", type=int, metavar="N", help="Boards for each family and size."),
+    _several("--total", "totals", str, "Of generated boards: own, least, greatest, least+N, greatest-N."),
     click.option(
-        "--boards", multiple=True, metavar="INPUT", help="Your own boards, in place of the families."
+        "--boards",
+        multiple=True,
+        metavar="INPUT",
+        help="Your own boards or formulas, in place of the families.",
     ),
 )
 
@@ -100,8 +105,9 @@ _boards = options.group(
 @_several("--encoding", "encoding", str, "Of the clues and the total: names, or FILE.py.")
 @_several("--clue-encoding", "clue_encoding", str, "Of the clues alone.")
 @_several("--total-encoding", "total_encoding", str, "Of the total alone.")
+@_several("--total-form", "total_form", str, "plain, residual.")
 @_several("--order", "order", str, "Of the total's literals: component, row, shuffled.")
-@_several("--solver", "solver", str, "As for gridproof prove.")
+@_several("--solver", "solver", str, "As for gridproof prove, or exact.")
 @click.option(
     "--command",
     multiple=True,
@@ -163,11 +169,12 @@ def encodings(
     save = study_file.saver(output, comparisons, guard)
     if not (tasks := list(runs.runs_of(comparisons, tell))):
         raise OptionError("no board is left, so there is nothing to run")
-    _fill(journal, tasks, runs.WORK, workers, "runs", save)
+    with closing(forking.PARENTS):
+        _fill(journal, tasks, forking.WORK, workers, "runs", save)
     records = journal.read(runs.KIND)
     _print_findings(rankings(records), None)
     _report_if_possible(output, guard)
-    _fail_on(faults(records))
+    _fail_on([*faults(records), *_saved_counterexamples(records, output, guard)])
 
 
 @click.command()
@@ -176,6 +183,7 @@ def encodings(
 @click.option("--encoding", metavar="NAME", help="Of the clues and the total, in DIMACS.")
 @click.option("--clue-encoding", metavar="NAME", help="Of the clues alone.  [default: direct]")
 @click.option("--total-encoding", metavar="NAME", help="Of the total alone.")
+@click.option("--total-form", metavar="NAME", help="plain or residual.  [default: plain]")
 @click.option("--order", metavar="NAME", help="Of the total's literals: component, row, shuffled.")
 @click.option(
     "--output",
@@ -185,11 +193,12 @@ def encodings(
     help="For the formulas and manifest.jsonl.",
 )
 @click.option("--overwrite", is_flag=True, help="Replace files that are in that folder.")
-def instances(formats: list[str], order: str | None, output: Path, overwrite: bool, **choices: Any) -> None:
+def instances(formats: list[str], output: Path, overwrite: bool, **choices: Any) -> None:
     """Write a benchmark set: formulas, and a manifest with their answers."""
     named = {key: choices.pop(key) for key in ENCODING_AXES}
+    shaping = {key: choices.pop(key) for key in ("order", "total_form")}
     chosen = {
-        to: export_options(to, order=order, **(named if to == "dimacs" or "dimacs" not in formats else {}))
+        to: export_options(to, **shaping, **(named if to == "dimacs" or "dimacs" not in formats else {}))
         for to in formats
     }
     try:
@@ -217,7 +226,10 @@ def phase(output: Path, sizes: list[int], densities: list[float], games: int, **
     """Sweep the density of mines, playing by proof alone, and write a report."""
     journal = _journal(output / sweep.FILE, choices["resume"], Guard(choices["overwrite"]))
     tasks = [
-        sweep.Game(size, density, seed) for seed in range(games) for size in sizes for density in densities
+        sweep.SweptGame(size, density, seed)
+        for seed in range(games)
+        for size in sizes
+        for density in densities
     ]
     _fill(journal, list(dict.fromkeys(tasks)), sweep.WORK, options.chosen_workers(choices), "games")
     records = journal.read(sweep.KIND)
@@ -237,7 +249,7 @@ def phase(output: Path, sizes: list[int], densities: list[float], games: int, **
 )
 @click.option("--overwrite", is_flag=True, help="Replace files of those names that gridproof did not write.")
 def report(folder: Path, baseline: str | None, metric: str, overwrite: bool) -> None:
-    """Write DIR/report.html, with tables as CSV and LaTeX and plots as SVG and PDF."""
+    """Write DIR/report.html or report-METRIC.html, with tables as CSV and LaTeX and plots as SVG and PDF."""
     if not importlib.util.find_spec("matplotlib"):
         raise click.ClickException(_NO_PLOTS)
     ranked, wrong = _write_report(folder, Guard(overwrite), baseline, metric)
@@ -293,6 +305,16 @@ def _consented(path: Path, consent: bool, given: Collection[str] = ()) -> dict[s
     return study
 
 
+def _saved_counterexamples(records: Sequence[Record], folder: Path, guard: Guard) -> Iterator[str]:
+    """The smallest for each configuration."""
+    wrong = (run for run in records if run.get("counterexample"))
+    for label, found in grouped(wrong, lambda run: run["configuration"]).items():
+        run = min(found, key=lambda run: len(run["counterexample"]))
+        if not (path := folder / f"counterexample-{run['digest']}.opb").exists():
+            guard.write(path, run["counterexample"])
+        yield f"A counter-example for [{label}] is in {path}"
+
+
 def _journal(path: Path, resume: bool, guard: Guard) -> Journal:
     if resume and guard.overwrite:
         raise OptionError("--resume cannot go with --overwrite")
@@ -323,6 +345,7 @@ def _fill(
 def _print_findings(ranked: list[Ranking], baseline: str | None) -> None:
     for ranking in ranked:
         _print(summaries.score_table(ranking), ranking.name)
+        _print(summaries.why_table(ranking), ranking.name)
         if len(ranking.scores) > 1:
             _print(summaries.duel_table(ranking, ranking.called(baseline)), ranking.name)
         click.echo(f"{printable(summaries.conclusion(ranking))}\n")
@@ -349,10 +372,10 @@ def _report_if_possible(folder: Path, guard: Guard) -> None:
 def _write_report(
     folder: Path, guard: Guard, baseline: str | None, metric: str
 ) -> tuple[list[Ranking], list[str]]:
-    from gridproof_bench.lab.report import write_report  # matplotlib is optional, and slow to import
+    from gridproof_bench.lab.report import page_of, write_report  # matplotlib is optional, and slow to import
 
     findings = write_report(folder, guard, baseline, metric)
-    tell(f"Wrote {folder / 'report.html'}")
+    tell(f"Wrote {page_of(folder, metric)}")
     return findings
 
 

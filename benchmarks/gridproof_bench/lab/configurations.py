@@ -1,5 +1,6 @@
 """From the axes of a comparison to the configurations that can run, each with a label."""
 
+import importlib.util
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,14 +11,14 @@ from gridproof.core.jobs.exporting import export_options
 from gridproof.core.proving.options import Options, resolve
 from gridproof.core.proving.solvers import SOLVERS
 from gridproof.support.errors import OptionError
-from gridproof_bench.lab.outside import Command
+from gridproof_bench.lab.outside import EXACT, Command
 from gridproof_encodings.plugins import attribute_of, file_of
 
 Choice = dict[str, Any]
 """A value for some of the axes. Once it is checked, a command stands in it as the solver."""
 
 ENCODING_AXES = ("encoding", "clue_encoding", "total_encoding")
-AXES = (*ENCODING_AXES, "order", "solver", "command", "count", "presolve", "counter", "backend")
+AXES = (*ENCODING_AXES, "total_form", "order", "solver", "command", "count", "presolve", "counter", "backend")
 _SWITCHES = ("presolve", "counter")
 _NO_SHORTCUTS = {"presolve": False, "counter": False, "count": "full", "backend": "sat"}
 
@@ -30,13 +31,33 @@ class Configuration:
     defaults: tuple[str, ...] = ()
     """Options that the design leaves to defaults which have differed between releases."""
 
+    @property
+    def encodings(self) -> list[str]:
+        return [*filter(None, (self.options.clue_encoding, self.options.total_encoding))]
+
+    @property
+    def outside(self) -> bool:
+        """Whether its solver is a program, or Exact."""
+        return bool(self.command) or self.options.solver == EXACT
+
+    @property
+    def library(self) -> str | None:
+        """A large one that it may need, which is to be imported off the clock."""
+        return "highspy" if self.options.total_form == "residual" else None
+
+
+def usual_form(count: str) -> str:
+    """Where the total is one constraint, the encoding under study is to do the work on it."""
+    return "plain" if count == "full" else "residual"
+
 
 def configurations(
-    axes: Mapping[str, Sequence[Any]], also: Sequence[Choice], job: str, hard: bool
+    axes: Mapping[str, Sequence[Any]], also: Sequence[Choice], job: str, hard: bool, systems: bool
 ) -> tuple[list[Configuration], list[str]]:
     """Those that can run; and the pairings that cannot, each with the reason.
 
     On `hard` boards the engine's shortcuts are off, unless the counter, which needs the others, is an axis.
+    Few `systems` have a total, so there its encoding serves for the constraints too, unless they have one.
     """
     lists = [[{axis: value} for value in axes[axis]] for axis in axes if axis not in ("solver", "command")]
     solvers = [{axis: value} for axis in ("solver", "command") for value in axes.get(axis, ())]
@@ -45,18 +66,22 @@ def configurations(
     )
     choices = [_checked(each, job) for each in (*pairings, *also)]
     commands = {each["solver"] for each in choices if isinstance(each.get("solver"), Command)}
-    if len({each.name for each in commands} - SOLVERS.keys()) < len(commands):
-        raise OptionError("each command needs a name of its own, which is not that of one of PySAT's solvers")
+    if len({each.name for each in commands} - {*SOLVERS, *(each.get("solver") for each in choices)}) < len(
+        commands
+    ):
+        raise OptionError("each command needs a name of its own, which is not that of a solver")
     varying = [axis for axis in AXES if len({str(choice.get(axis)) for choice in choices}) > 1]
     plain = job == "decide" or (hard and not any("counter" in choice for choice in choices))
     found: dict[Options, Configuration] = {}
     refused = []
     for choice in choices:
         command = choice["solver"] if isinstance(choice.get("solver"), Command) else None
-        if command and command.format != "dimacs":
+        if (command and command.format != "dimacs") or choice.get("solver") == EXACT:
             choice = {axis: value for axis, value in choice.items() if axis not in ENCODING_AXES}
         shown = [axis for axis in varying or AXES if axis in choice]
         label = ", ".join(_named(axis, choice[axis], varying) for axis in shown) or "default"
+        if systems and "total_encoding" in choice and "encoding" not in choice:
+            choice = {"clue_encoding": choice["total_encoding"]} | choice
         try:
             options = _options((_NO_SHORTCUTS if plain else {}) | choice, job, command)
         except OptionError as reason:
@@ -72,15 +97,20 @@ def configurations(
 
 
 def _options(choice: Choice, job: str, command: Command | None) -> Options:
-    if job == "decide" and (axes := [axis for axis, value in _NO_SHORTCUTS.items() if choice[axis] != value]):
-        raise OptionError(f"decide gives the whole formula to a SAT solver, so it has no choice of {axes[0]}")
-    if command is None:
-        return resolve(**choice)
-    shaping: Choice = {axis: choice.get(axis) for axis in (*ENCODING_AXES, "order")}
-    options = replace(export_options(command.format, **shaping), solver=command.name, presolve=False)
-    return (
-        options if command.format == "dimacs" else replace(options, clue_encoding=None, total_encoding=None)
-    )
+    whole = command or choice.get("solver") == EXACT
+    if (job == "decide" or whole) and (
+        axes := [axis for axis, value in _NO_SHORTCUTS.items() if choice.get(axis, value) != value]
+    ):
+        raise OptionError(f"the solver gets the whole formula, so it has no choice of {axes[0]}")
+    if not whole:
+        usual = (
+            {} if choice.get("backend") == "csp" else {"total_form": usual_form(choice.get("count", "lazy"))}
+        )
+        return resolve(**usual | choice)
+    to, name = (command.format, command.name) if command else ("opb", EXACT)
+    shaping: Choice = {axis: choice.get(axis) for axis in (*ENCODING_AXES, "order", "total_form")}
+    options = replace(export_options(to, **shaping), solver=name, presolve=False)
+    return options if to == "dimacs" else replace(options, clue_encoding=None, total_encoding=None)
 
 
 def _checked(choice: Choice, job: str) -> Choice:
@@ -93,7 +123,10 @@ def _checked(choice: Choice, job: str) -> Choice:
                 f"{axis} takes {'true or false' if axis in _SWITCHES else 'names'}, not {value!r}"
             )
         alone: Choice = {axis: value} if axis not in ENCODING_AXES else {axis: value, "solver": "minicard"}
-        resolve(**alone)
+        if alone != {"solver": EXACT}:
+            resolve(**alone)
+        elif not importlib.util.find_spec(EXACT):
+            raise OptionError("the solver exact is not installed: pip install 'gridproof[exact]'")
     if command is None:
         return choice
     if job != "decide" or "solver" in choice:

@@ -8,15 +8,15 @@ from gridproof.core.proving.options import FLAG_MODES
 from gridproof.render.records import Record
 from gridproof.support.errors import OptionError, check_choice
 from gridproof_bench.lab.configurations import AXES, ENCODING_AXES, Configuration, configurations
-from gridproof_bench.lab.instances import FAMILIES, HARD_FAMILIES, LARGEST_SIDE, Boards
+from gridproof_bench.lab.instances import ALL_FAMILIES, HARD_FAMILIES, LARGEST_SIDE, OWN, TOTAL, BoardSet
 from gridproof_encodings import ENCODINGS
 
-Table = Mapping[str, Any]
+Keys = Mapping[str, Any]
 
 _FAMILIES = {"prove": ("game", "scattered", "tight"), "decide": tuple(HARD_FAMILIES)}
 JOBS = tuple(_FAMILIES)
 _DEFAULTS = {"sizes": (5, 10, 20, 40), "seeds": 3, "repeats": 1, "time_limit": 5.0, "memory_limit": 2000.0}
-_KEYS = {*_DEFAULTS, *AXES, "name", "job", "families", "boards", "also"}
+_KEYS = {*_DEFAULTS, *AXES, "name", "job", "families", "totals", "boards", "also"}
 _LEAST_MEGABYTES = 200  # the interpreter and its libraries take much of this
 _MOST_REPEATS = 1000
 _STORABLE = (*FLAG_MODES, *ENCODINGS)  # and no FILE.py, whose code would run
@@ -26,18 +26,18 @@ _STORABLE = (*FLAG_MODES, *ENCODINGS)  # and no FILE.py, whose code would run
 class Comparison:
     name: str
     job: str
-    boards: Boards
+    boards: BoardSet
     configurations: Sequence[Configuration]
     repeats: int
     time_limit: float
     memory_limit: float
     refused: Sequence[str]
     """Pairings of the axes that cannot work, each with the reason."""
-    table: Table
+    table: Keys
     """What gives this comparison again, with no default left to a later release."""
 
 
-def design(study: Table, overrides: Table, added: Sequence[str] = ()) -> list[Comparison]:
+def design(study: Keys, overrides: Keys, added: Sequence[str] = ()) -> list[Comparison]:
     """The comparisons of a study. `added` encodings join each axis of encodings that has several."""
     _check_keys(study, {*_KEYS, "comparison"}, "the study")
     shared = _DEFAULTS | {key: value for key, value in study.items() if key != "comparison"}
@@ -81,7 +81,8 @@ def _comparison(table: dict[str, Any], number: int) -> Comparison:
     check_choice("job", job, JOBS)
     boards = boards_of(table, job)
     axes = {axis: _listed(table[axis]) for axis in AXES if axis in table}
-    chosen, refused = configurations(axes, also, job, not HARD_FAMILIES.keys().isdisjoint(boards.families))
+    hard = boards.has_systems or not HARD_FAMILIES.keys().isdisjoint(boards.families)
+    chosen, refused = configurations(axes, also, job, hard, boards.has_systems)
     if not chosen:
         raise OptionError(f"{name} has no configuration that can run. {' '.join(refused[:1])}")
     seconds, megabytes, repeats = table["time_limit"], table["memory_limit"], table["repeats"]
@@ -98,19 +99,22 @@ def _comparison(table: dict[str, Any], number: int) -> Comparison:
     return Comparison(name, job, boards, chosen, repeats, float(seconds), float(megabytes), refused, whole)
 
 
-def boards_of(given: Table, job: str) -> Boards:
-    """From the keys `families`, `sizes`, `seeds` and `boards`, or their defaults for the job."""
+def boards_of(given: Keys, job: str) -> BoardSet:
+    """From the keys `families`, `sizes`, `seeds`, `totals` and `boards`, or their defaults for the job."""
     table = _DEFAULTS | dict(given)
     own = tuple(map(str, _listed(table.get("boards", []))))
     families = tuple(_listed(table.get("families", () if own else _FAMILIES[job])))
     sizes, seeds = _listed(table["sizes"]), table["seeds"]
     for family in families:
-        check_choice("family", str(family), FAMILIES)
+        check_choice("family", str(family), ALL_FAMILIES)
     if not sizes or not all(type(size) is int and 2 <= size <= LARGEST_SIDE for size in sizes):
         raise OptionError(f"sizes are the sides of square boards, from 2 to {LARGEST_SIDE:,}, not {sizes}")
     if type(seeds) is not int or seeds < 1 or not (families or own):
         raise OptionError("give boards, or a family and a number of seeds from 1 up")
-    return Boards(tuple(dict.fromkeys(families)), tuple(sorted(set(sizes))), seeds, own)
+    totals = tuple(dict.fromkeys(map(str, _listed(table.get("totals", OWN)))))
+    if not (totals and all(map(TOTAL.fullmatch, totals))):
+        raise OptionError(f"totals are own, least, greatest, least+N or greatest-N, and not {list(totals)}")
+    return BoardSet(tuple(dict.fromkeys(families)), tuple(sorted(set(sizes))), seeds, own, totals)
 
 
 def _listed(value: Any) -> list[Any]:
@@ -123,6 +127,6 @@ def _table(value: Any, key: str) -> dict[str, Any]:
     return value
 
 
-def _check_keys(table: Table, known: Collection[str], where: str) -> None:
+def _check_keys(table: Keys, known: Collection[str], where: str) -> None:
     if unknown := sorted(set(table) - set(known)):
         raise OptionError(f"unknown key {unknown[0]!r} in {where}; choose from {', '.join(sorted(known))}")

@@ -1,33 +1,34 @@
 """The two jobs, as a run's own process does them. Each returns its part of the run's record."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryFile
 from time import perf_counter, process_time
 
-from gridproof import Inconsistent, Position, Stop, Unfinished
+from gridproof import Inconsistent, Position, Stop, Unfinished, prove
 from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.jobs.notations import SUM_WRITERS, dimacs
-from gridproof.core.marking import Sum
-from gridproof.core.proving.meter import Meter, metered
-from gridproof.core.proving.options import Options
+from gridproof.core.marking import MINE, SAFE, Sum
+from gridproof.core.proving.backbone import WrongLayout
+from gridproof.core.proving.meter import SHAPES, Meter, Shape, metered
 from gridproof.core.proving.solvers import Solver
+from gridproof.core.subject import Subject
 from gridproof.render.records import Record
 from gridproof.support.deadlines import Deadline
+from gridproof.support.english import counted
 from gridproof_bench.lab.journal import digest_of
-from gridproof_bench.lab.outside import SUFFIXES, Command, Reply, read_reply
-from gridproof_bench.lab.questions import Question
+from gridproof_bench.lab.outside import SUFFIXES, SolverReply, ask_exact, read_reply
+from gridproof_bench.lab.questions import REFERENCE_SECONDS
+from gridproof_bench.lab.runs import SOLVED, WRONG, StudyRun
 from gridproof_bench.lab.shuffling import Shuffle, shuffled_solvers
 from gridproof_bench.supervising import supervise
 from gridproof_encodings import Formula, FormulaTooLarge, find_encoding
 
-SOLVED, WRONG = "solved", "wrong"
-_GRACE_SECONDS = 3  # for the process to start, and to notice its limit
+_INCONSISTENT = "inconsistent"
 _WARM_UP = Position(["HHHHHHH", "H2HH2HH", "HHHHHHH"], 6)
 _STATUSES = {Stop.TIME: "timeout", Stop.SIZE: "too large", Stop.MEMORY: "memory"}
 _OUT_OF_MEMORY = (
@@ -41,55 +42,40 @@ _OUT_OF_MEMORY = (
 _LAST_WORDS = 200  # characters
 
 
-@dataclass(frozen=True)
-class Task:
-    position: Position
-    question: Question | None
-    """None for the job `prove`."""
-    options: Options
-    command: Command | None
-    seconds: float
-    megabytes: float
-    shuffle: str | None
-    """The seed, if it is shuffled."""
-    folder: str
-    """For its files."""
-
-    @property
-    def patience(self) -> float:
-        """The time for the whole process. A question gets its limit for encoding, and again for solving."""
-        return (2 if self.question else 1) * self.seconds + _GRACE_SECONDS
-
-
-def prepare(task: Task) -> Task:
-    """Off the clock: the limits, and the imports."""
-    if sys.platform == "linux":
-        import resource
-
-        for kind, limit in (resource.RLIMIT_AS, int(task.megabytes * 1e6)), (resource.RLIMIT_CORE, 0):
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard), hard))
-    if task.command is None:
-        Inquiry(_WARM_UP, task.options).verdicts()
-    else:
-        for name in filter(None, (task.options.clue_encoding, task.options.total_encoding)):
+def warm_up(run: StudyRun) -> None:
+    """Off the clock: the imports, and the first use of the code."""
+    if run.configuration.outside:
+        if not run.configuration.command:
+            ask_exact(2, [([1, 2], 1, 1)], run.time_limit + 1, backbone=True)
+        for name in run.configuration.encodings:
             find_encoding(name).exactly(Formula(4), [1, 2, 3, 4], 2)
-    return task
+    else:
+        with suppress(Inconsistent):  # as a wrong encoding may find it
+            Inquiry(_WARM_UP, run.configuration.options).verdicts()
 
 
-def perform(task: Task) -> Record:
-    rng, record = Random(task.shuffle) if task.shuffle else None, {"status": SOLVED}
+def perform(run: StudyRun, folder: str) -> Record:
+    """Beside its fields, the record has the `shapes` that were encoded, and the `rows` that were proved."""
+    warm_up(run)
+    SHAPES.set(shapes := set[Shape]())
+    rng = Random(f"{run.instance.name} {run.repeat}") if run.repeat else None
+    record: Record = {"status": SOLVED, "shapes": shapes}
     with metered() as meter:
         try:
-            if task.question:
-                _decide(task, task.question, Shuffle(rng), meter, record)
+            if run.instance.question or run.configuration.outside:
+                _ask(run, folder, Shuffle(rng), meter, record)
             else:
-                _prove(task, rng, meter, record)
+                _prove(run, rng, meter, record)
         except Unfinished as reason:
-            record |= {"status": _STATUSES.get(reason.stop, "crash"), "message": str(reason)}
+            status = WRONG if str(reason) == str(WrongLayout()) else _STATUSES.get(reason.stop, "crash")
+            record |= {"status": status, "message": str(reason)}
         except FormulaTooLarge as reason:
             record |= {"status": _STATUSES[Stop.SIZE], "message": str(reason)}
-    return _in_time((vars(meter) if task.options.backend == "sat" else {}) | record, task.seconds)
+    if rows := record.get("rows"):
+        record["answer"] = _INCONSISTENT if rows == _INCONSISTENT else digest_of(rows)
+    if record["status"] == SOLVED and record["seconds"] > run.time_limit:
+        record["status"] = _STATUSES[Stop.TIME]
+    return (vars(meter) if run.configuration.options.backend == "sat" else {}) | record
 
 
 def failure(message: str) -> Record:
@@ -98,9 +84,24 @@ def failure(message: str) -> Record:
     return {"status": _STATUSES[Stop.MEMORY] if short else "crash", "message": message}
 
 
-def _in_time(record: Record, limit: float) -> Record:
-    late = record["status"] == SOLVED and record["seconds"] > limit
-    return record | ({"status": _STATUSES[Stop.TIME]} if late else {})
+def against_reference(run: StudyRun, rows: Sequence[str]) -> str | None:
+    """How the verdicts differ from those of the engine's defaults, as far as those get."""
+    known = _reference(run.instance.subject, run.configuration.options.flags)
+    if _INCONSISTENT in (known, rows):
+        differs = known != rows and (
+            known == _INCONSISTENT or "?" in "".join(known) or "~" not in "".join(known)
+        )
+        return "it differs from gridproof on whether any layout fits" if differs else None
+    wrong = sum(each not in (own, "~") for own, each in zip("".join(rows), "".join(known), strict=True))
+    return f"its verdicts differ from gridproof's own on {counted(wrong, 'cell')}" if wrong else None
+
+
+@lru_cache(maxsize=1)
+def _reference(subject: Subject, flags: str) -> Sequence[str]:
+    try:
+        return prove(subject, flags=flags, time_limit=REFERENCE_SECONDS).rows
+    except Inconsistent:
+        return _INCONSISTENT
 
 
 @contextmanager
@@ -112,57 +113,68 @@ def _timed(record: Record) -> Iterator[None]:
         record |= {"seconds": perf_counter() - wall, "cpu_seconds": process_time() - cpu}
 
 
-def _prove(task: Task, rng: Random | None, meter: Meter, record: Record) -> None:
-    """The answer is a digest of the verdicts, if they are complete."""
+def _prove(run: StudyRun, rng: Random | None, meter: Meter, record: Record) -> None:
+    options = replace(run.configuration.options, time_limit=run.time_limit)
     try:
         with shuffled_solvers(rng) as overhead, _timed(record):
-            verdicts = Inquiry(task.position, task.options).verdicts()
+            verdicts = Inquiry(run.instance.subject, options).verdicts()
         verdicts._require_all()
-        record["answer"] = digest_of(verdicts.rows)
+        record["rows"] = verdicts.rows
     except Inconsistent:
-        record["answer"] = "inconsistent"
+        record["rows"] = _INCONSISTENT
     finally:
         meter.encoding_seconds -= overhead.encoding
         record["seconds"] -= overhead.encoding + overhead.reading
         record["cpu_seconds"] -= overhead.cpu
 
 
-def _decide(task: Task, question: Question, shuffle: Shuffle, meter: Meter, record: Record) -> None:
-    """The clock runs from the finished formula to the answer."""
-    problem, started = question.problem(task.position, task.options), perf_counter()
-    to = task.command.format if task.command else "dimacs"
-    variables, sums = problem.plain()
-    formula = problem.encoded(task.options) if to == "dimacs" else Formula(variables)
+def _ask(run: StudyRun, folder: str, shuffle: Shuffle, meter: Meter, record: Record) -> None:
+    """Hand a whole formula to a solver. The clock runs from the finished formula to the answer."""
+    instance, options, command = run.instance, run.configuration.options, run.configuration.command
+    started, to = (
+        perf_counter(),
+        command.format if command else "opb" if run.configuration.outside else "dimacs",
+    )
+    problem = instance.problem(options)
+    variables, sums = (problem.unweighted() if to == "knf" else problem).plain()
+    formula = problem.encoded(options) if to == "dimacs" else Formula(variables)
     meter.encoding_seconds = perf_counter() - started
-    if meter.encoding_seconds > task.seconds:
+    if meter.encoding_seconds > run.time_limit:
         raise Unfinished("encoding the formula took longer than the time limit", Stop.TIME)
-    formula = shuffle.formula(formula)
-    sums = shuffle.sums(variables, sums)
-    if task.command:
-        record |= dict.fromkeys(("conflicts", "propagations"))
+    formula, sums = shuffle.formula(formula), shuffle.sums(variables, sums)
+    if run.configuration.outside:
+        record |= dict.fromkeys(("conflicts", "decisions", "propagations"))
         record |= {"variables": formula.variables, "clauses": len(formula.clauses), "calls": 1}
         record["at_mosts"] = 0 if to == "dimacs" else len(sums)
-        path = Path(task.folder, f"question{SUFFIXES[to]}")
+    if command:
+        path = Path(folder, f"question{SUFFIXES[to]}")
         for each in (to, "opb-classic") if to == "opb" else (to,):  # no one header suits every solver
             path.write_text(dimacs(formula, []) if to == "dimacs" else SUM_WRITERS[each](variables, sums, []))
-            if not (reply := _ask_program(task, task.command.on(path), record)).fault:
+            if not (reply := _ask_program(run, command.on(path), record)).fault:
                 break
+    elif run.configuration.outside:
+        with _timed(record):
+            reply = ask_exact(variables, sums, run.time_limit, backbone=not instance.question)
     else:
-        reply = _ask_library(task, formula, record)
-    record |= reply.figures | {"answer": reply.answer} | _graded(reply, question, formula, sums)
+        with closing(Solver(str(options.solver), Deadline(run.time_limit))) as solver, _timed(record):
+            solver.add(formula)
+            model = solver.solve([])
+        reply = SolverReply("unsat" if model is None else "sat", model)
+    record |= reply.figures
+    if instance.question:
+        original = shuffle.sums(*instance.problem().plain())
+        record |= {"answer": reply.answer} | _graded(reply, instance.question.expected, formula, original)
+    else:
+        marking, forced = instance.subject._marking(options.flags), set(reply.model or ())
+        for at, name in zip(marking.own().places("H"), shuffle.names[1:], strict=False):
+            marking.marks[at] = MINE if name in forced else SAFE if -name in forced else marking.marks[at]
+        record["rows"] = marking.verdicts("?") if reply.answer == "sat" else _INCONSISTENT
 
 
-def _ask_library(task: Task, formula: Formula, record: Record) -> Reply:
-    with closing(Solver(str(task.options.solver), Deadline(task.seconds))) as solver, _timed(record):
-        solver.add(formula)
-        model = solver.solve([])
-    return Reply("unsat" if model is None else "sat", model)
-
-
-def _ask_program(task: Task, words: list[str], record: Record) -> Reply:
+def _ask_program(run: StudyRun, words: list[str], record: Record) -> SolverReply:
     text_file = partial(TemporaryFile, "w+", encoding="utf-8", errors="replace")
     with text_file() as output, text_file() as errors:
-        ended = supervise(words, task.seconds, task.megabytes, output, errors)
+        ended = supervise(words, run.time_limit, run.memory_limit, output, errors)
         record |= {"seconds": ended.seconds, "cpu_seconds": ended.cpu_seconds, "peak_mb": ended.peak_mb}
         record["solving_seconds"] = ended.seconds
         if ended.stop:
@@ -175,18 +187,15 @@ def _ask_program(task: Task, words: list[str], record: Record) -> Reply:
     return reply
 
 
-def _graded(reply: Reply, question: Question, formula: Formula, sums: list[Sum]) -> Record:
+def _graded(reply: SolverReply, expected: str | None, formula: Formula, sums: list[Sum]) -> Record:
     if reply.fault:
         return failure(reply.fault)
     if reply.answer is None:
         return {"status": "unknown", "message": "it ended without an answer"}
     if reply.answer == "sat" and reply.model is not None and not is_model(reply.model, formula, sums):
         return {"status": WRONG, "message": "its model breaks a constraint"}
-    if reply.answer != question.expected:
-        return {
-            "status": WRONG,
-            "message": f"it answered {reply.answer}, and {question.expected} was expected",
-        }
+    if expected and reply.answer != expected:
+        return {"status": WRONG, "message": f"it answered {reply.answer}, and {expected} was expected"}
     if reply.answer == "sat" and reply.model is None:
         advice = "add its option for that, such as --print-sol=1 of RoundingSat"
         return {
@@ -197,7 +206,7 @@ def _graded(reply: Reply, question: Question, formula: Formula, sums: list[Sum])
 
 
 def is_model(model: list[int], formula: Formula, sums: list[Sum]) -> bool:
-    """Whether it fits the formula and also the sums that were encoded. A variable left out is false.
+    """Whether it fits the formula and also the sums as they were given. A variable left out is false.
 
     >>> [is_model(model, Formula(2, [[2, -1]]), [([1, 2], 1, 1)]) for model in ([2], [1], [1, 2], [2, -2])]
     [True, False, False, False]

@@ -18,12 +18,12 @@ STUDY_VERSION = 1
 REPORT = "report.html"
 
 
-class Task(Protocol):
+class Digested(Protocol):
     @property
     def digest(self) -> str: ...
 
 
-T = TypeVar("T", bound=Task)
+T = TypeVar("T", bound=Digested)
 
 
 @dataclass(frozen=True)

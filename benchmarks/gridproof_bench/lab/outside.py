@@ -1,4 +1,4 @@
-"""Solvers that are programs of their own: their commands, and their output as in the SAT competitions."""
+"""Solvers from outside PySAT: programs, whose output is as in the SAT competitions, and the library Exact."""
 
 import os
 import re
@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gridproof import OptionError
+from gridproof import OptionError, Stop, Unfinished
+from gridproof.core.marking import Sum
 from gridproof_bench.lab.questions import Answer
 
+EXACT = "exact"
 SUFFIXES = {"dimacs": ".cnf", "opb": ".opb", "opb-classic": ".classic.opb", "knf": ".knf"}
 
 _BY_LINE: dict[str, Answer] = {"SATISFIABLE": "sat", "OPTIMUM FOUND": "sat", "UNSATISFIABLE": "unsat"}
 _BY_EXIT: dict[int, Answer] = {10: "sat", 30: "sat", 20: "unsat"}  # 30 adds that the search is complete
-_FIGURE = re.compile(r"c\s+(conflicts|propagations)\s*[:\s]\s*(\d{1,18})\b", re.IGNORECASE)
+_FIGURE = re.compile(r"c\s+(conflicts|decisions|propagations)\s*[:\s]\s*(\d{1,18})\b", re.IGNORECASE)
 _LITERAL = re.compile(r"([-~]?)x?(\d{1,18})")
 
 
@@ -58,7 +60,7 @@ class Command:
 
 
 @dataclass
-class Reply:
+class SolverReply:
     """What a solver said."""
 
     answer: Answer | None = None
@@ -68,13 +70,13 @@ class Reply:
     """Why it cannot be taken at its word."""
 
 
-def read_reply(lines: Iterable[str], status: int) -> Reply:
+def read_reply(lines: Iterable[str], status: int) -> SolverReply:
     """From a solver's output and its exit status. Either may give the answer, but they must not differ.
 
     >>> read_reply(["c conflicts: 7  0.1 per second", "s SATISFIABLE", "v x1 -x2", "v 3 0"], 10)
-    Reply(answer='sat', model=[1, -2, 3], figures={'conflicts': 7}, fault=None)
+    SolverReply(answer='sat', model=[1, -2, 3], figures={'conflicts': 7}, fault=None)
     """
-    reply, claims = Reply(), {_BY_EXIT.get(status)}
+    reply, claims = SolverReply(), {_BY_EXIT.get(status)}
     for line in lines:
         kind, *words = line.split() or [""]
         if kind == "s":
@@ -95,3 +97,32 @@ def read_reply(lines: Iterable[str], status: int) -> Reply:
     elif answers:
         reply.answer = answers[0]
     return reply
+
+
+def ask_exact(variables: int, sums: list[Sum], seconds: float, backbone: bool) -> SolverReply:
+    """With `backbone`, the model has only the literals that hold in every one. Raises `Unfinished`."""
+    from exact import Exact
+
+    solver, names = Exact([("verbosity", "0")]), [*map(str, range(1, variables + 1))]
+    for name in names:
+        solver.addVariable(name)
+    for literals, low, high in sums:
+        terms, negated = (
+            [(1 if each > 0 else -1, str(abs(each))) for each in literals],
+            sum(each < 0 for each in literals),
+        )
+        solver.addConstraint(terms, True, low - negated, True, high - negated)
+    if backbone:
+        state, ranges = solver.propagate(names, seconds)
+    else:
+        state = solver.runFull(False, seconds)
+        ranges = [(each, each) for each in solver.getLastSolutionFor(names)] if state == "SAT" else []
+    if state not in ("SAT", "UNSAT"):
+        raise Unfinished(f"the time limit of {seconds:g} s ran out", Stop.TIME)
+    figures = {
+        key: int(value)
+        for key, value in solver.getStats()
+        if key in ("conflicts", "decisions", "propagations")
+    }
+    model = [number if low else -number for number, (low, high) in enumerate(ranges, start=1) if low == high]
+    return SolverReply("sat" if state == "SAT" else "unsat", model, figures)

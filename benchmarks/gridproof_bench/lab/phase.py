@@ -27,7 +27,7 @@ _Player = Callable[[Position], Sequence[str]]
 
 
 @dataclass(frozen=True)
-class Game:
+class SweptGame:
     size: int
     density: float
     seed: int
@@ -40,7 +40,7 @@ class Game:
 class _Board:
     """Mines placed uniformly, except around the centre, where the game opens."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SweptGame) -> None:
         size, centre = game.size, (game.size // 2, game.size // 2)
         spared = {centre, *neighbours(centre, size, size)}
         cells = [cell for cell in product(range(size), range(size)) if cell not in spared]
@@ -65,7 +65,7 @@ class _Board:
         return bool(safe)
 
 
-def _play(game: Game) -> Record:
+def _play(game: SweptGame) -> Record:
     """Once with the rules and, where they stall, the smallest reason; and once with the solver alone."""
     board = _Board(game)
     found, largest = board.play(by_rules), 0
@@ -81,7 +81,7 @@ def _play(game: Game) -> Record:
     return _record(game, "ok", None) | figures | vars(meter)
 
 
-def _record(game: Game, status: str, message: str | None) -> Record:
+def _record(game: SweptGame, status: str, message: str | None) -> Record:
     name = f"{game.size}x{game.size} at {game.density:g}, seed {game.seed}"
     return new_record(KIND, game.digest, name, {}, status) | {
         "message": message,
@@ -128,4 +128,4 @@ def _half(shares: dict[float, float]) -> float | str:
     return "outside"
 
 
-WORK: Work[Game, Record] = Work(_play, lambda game, reason: _record(game, "error", reason), lambda _: 1)
+WORK: Work[SweptGame, Record] = Work(_play, lambda game, reason: _record(game, "error", reason), lambda _: 1)

@@ -12,8 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from gridproof.render.records import Record
-from gridproof_bench.lab.jobs import SOLVED
-from gridproof_bench.lab.scores import Metric, Ranking, Score, cells, grouped
+from gridproof_bench.lab.runs import SOLVED
+from gridproof_bench.lab.scores import Metric, Ranking, Scorecard, cells, grouped
 from gridproof_bench.lab.summaries import Summary
 
 _WIDTH = 7.2  # inches: the text of a paper
@@ -48,7 +48,7 @@ def axis_name(metric: Metric) -> str:
     return f"{name} (s)" if metric.unit == "s" else name
 
 
-def ratios(duels: Summary, ranking: Ranking, baseline: Score) -> Figure:
+def ratios(duels: Summary, ranking: Ranking, baseline: Scorecard) -> Figure:
     """The ratios of the table, each with its interval."""
     figure, (axes,) = _panels(1, 1, 0.8 + 0.2 * len(duels.rows))
     styles = _styles(ranking)
@@ -82,7 +82,7 @@ def cactus(ranking: Ranking) -> Figure:
     return figure
 
 
-def scatter(ranking: Ranking, baseline: Score) -> Figure:
+def scatter(ranking: Ranking, baseline: Scorecard) -> Figure:
     """Each configuration against the baseline. A board that is not solved sits on the edge."""
     others = [score for score in ranking.scores if score is not baseline]
     columns = 2 if len(others) == 4 else min(len(others), 3)

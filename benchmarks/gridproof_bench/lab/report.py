@@ -44,8 +44,9 @@ _LATEX = {
 }
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
 _WIDEST_COLUMN = 45  # characters, past which LaTeX wraps it
-_SECTION_FILE = re.compile(
-    r"\d+-[a-z0-9-]+-((scores|duels|reach|winners)\.(csv|tex)|(ratios|cactus|time|size|scatter)\.(svg|pdf))"
+_SECTION_FILE = (
+    r"\d+-[a-z0-9-]+-((scores|why|duels|reach|winners)\.(csv|tex)"
+    r"|(ratios|cactus|time|size|conflicts|scatter)\.(svg|pdf))"
 )
 _METHOD = f"""<details><summary>How to read this report</summary>
 <p>An unsolved run costs twice the time limit or, where the measure is a count, twice the most that any run
@@ -62,7 +63,7 @@ worse. A <b>winner</b> beats all the others.</p></details>"""
 def write_report(
     folder: Path, guard: Guard, baseline: str | None = None, metric: str = "wall"
 ) -> tuple[list[Ranking], list[str]]:
-    """Write `report.html` and the files beside it. Returns the rankings and the faults."""
+    """Write the page and the files beside it. Returns the rankings and the faults."""
     found = {
         kind: Journal(folder / name).read(kind) if (folder / name).exists() else []
         for kind, name in ((runs.KIND, runs.FILE), (phase.KIND, phase.FILE))
@@ -75,11 +76,11 @@ def write_report(
         raise OptionError(f"no configuration in {folder} reports its {metric}; choose another metric")
     if baseline and not any(score.label == baseline for each in ranked for score in each.scores):
         raise OptionError(f"no configuration is called {baseline!r}")
-    writer = _Writer(folder)
+    writer = _Writer(folder, metric)
     with plots.paper_style():
         parts = list(_opening([*records, *games], wrong))
         for number, ranking in enumerate(ranked, start=1):
-            parts += _section(writer, f"{number}-{_slug(ranking.name)}", ranking, baseline)
+            parts += _section(writer, f"{writer.prefix}{number}-{_slug(ranking.name)}", ranking, baseline)
         if games:
             parts += _phase_section(writer, games)
     for name, rows in (("runs", records), ("games", games)):
@@ -89,6 +90,10 @@ def write_report(
     page = f'<!doctype html>\n<html lang="en">{head}<title>gridproof study</title><style>{_STYLE}</style>'
     writer.save("\n".join([page, *parts, "</html>\n"]), guard)
     return ranked, wrong
+
+
+def page_of(folder: Path, metric: str) -> Path:
+    return folder / (REPORT if metric == "wall" else f"report-{metric}.html")
 
 
 def _opening(records: Sequence[Record], wrong: list[str]) -> Iterator[str]:
@@ -119,6 +124,7 @@ def _section(writer: "_Writer", stem: str, ranking: Ranking, baseline: str | Non
     if ranking.left_out:
         yield f"<p>Unfinished: {ranking.left_out:,} runs on boards that others lack are left out.</p>"
     yield writer.table(f"{stem}-scores", summaries.score_table(ranking))
+    yield writer.table(f"{stem}-why", summaries.why_table(ranking))
     if len(ranking.scores) > 1:
         against = ranking.called(baseline)
         yield writer.table(f"{stem}-duels", duels := summaries.duel_table(ranking, against))
@@ -138,7 +144,11 @@ def _section(writer: "_Writer", stem: str, ranking: Ranking, baseline: str | Non
             "Clauses and native constraints",
             lambda run: (run["clauses"] or 0) + (run["at_mosts"] or 0),
         ),
-    }
+    } | (
+        {}
+        if ranking.metric.field == "conflicts"
+        else {"conflicts": ("Conflicts", lambda run: run["conflicts"])}
+    )
     for name, (label, measure) in growths.items():
         caption = (
             f"{label} against board size: the median over the runs, with bars for their range. "
@@ -160,18 +170,22 @@ def _phase_section(writer: "_Writer", games: Sequence[Record]) -> Iterator[str]:
 class _Writer:
     """Gives each table and figure files of its own, and returns it as HTML."""
 
-    def __init__(self, folder: Path) -> None:
-        self._page, self._tables, self._plots = folder / REPORT, folder / "tables", folder / "plots"
+    def __init__(self, folder: Path, metric: str) -> None:
+        self.prefix = "" if metric == "wall" else f"{metric}-"
+        self._page, self._tables, self._plots = page_of(folder, metric), folder / "tables", folder / "plots"
         self._files: dict[Path, str | bytes] = {}
 
     def save(self, page: str, guard: Guard) -> None:
-        """The page is written first, and so vouches for the files of these names beside it."""
-        ours = is_own(self._page, "report")
-        guard.check(self._page, *self._files, ours=ours)
+        """A page is written first, and so vouches for the files of these names beside it."""
+        ours = any(is_own(page_of(self._page.parent, metric), "report") for metric in METRICS)
+        guard.check(self._page, ours=is_own(self._page, "report"))
+        guard.check(*self._files, ours=ours)
         for folder in self._tables, self._plots:
             folder.mkdir(exist_ok=True)
             for path in folder.iterdir() if ours else ():
-                if _SECTION_FILE.fullmatch(path.name):  # it may be of a comparison that is gone
+                if re.fullmatch(
+                    self.prefix + _SECTION_FILE, path.name
+                ):  # it may be of a comparison that is gone
                     path.unlink()
         for path, content in ({self._page: page} | self._files).items():
             guard.write(path, content, ours)
@@ -180,7 +194,9 @@ class _Writer:
         rows = [record | record["options"] | record["machine"] for record in records]
         keys = dict.fromkeys(key for row in rows for key in row)
         columns = [
-            key for key in keys if key not in ("options", "machine", "version", "study", "study_version")
+            key
+            for key in keys
+            if key not in ("options", "machine", "counterexample", "version", "study", "study_version")
         ]
         self._csv(name, [columns, *([row.get(key) for key in columns] for row in rows)])
 

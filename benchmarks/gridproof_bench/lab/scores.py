@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeVar
 from gridproof.render.records import Record
 from gridproof.support.english import counted
 from gridproof_bench.lab import inference
-from gridproof_bench.lab.jobs import SOLVED, WRONG
+from gridproof_bench.lab.configurations import AXES, usual_form
+from gridproof_bench.lab.runs import SOLVED, WRONG
 
 K = TypeVar("K", bound=Hashable)
 
@@ -31,6 +32,7 @@ METRICS = {
     "wall": Metric("seconds", "wall time", "s", 1e-4),
     "cpu": Metric("cpu_seconds", "CPU time", "s", 1e-4),
     "conflicts": Metric("conflicts", "conflicts", "conflicts", 1),
+    "decisions": Metric("decisions", "decisions", "decisions", 1),
     "propagations": Metric("propagations", "propagations", "propagations", 1),
 }
 
@@ -47,7 +49,7 @@ def cells(record: Record) -> int:
 
 
 @dataclass(frozen=True)
-class Score:
+class Scorecard:
     """One configuration's runs, each with its `cost`: the measure, or a penalty if it is not solved."""
 
     label: str
@@ -96,7 +98,7 @@ class Ranking:
     name: str
     metric: Metric
     penalty: float
-    scores: list[Score]
+    scores: list[Scorecard]
     """By PAR-2, the best first. All have their runs in the same order."""
     wrong: frozenset[str]
     """The configurations that gave a wrong answer. They beat nobody."""
@@ -106,10 +108,10 @@ class Ranking:
     """Runs on boards that not every configuration has reached yet."""
 
     @cached_property
-    def best(self) -> Score:
+    def best(self) -> Scorecard:
         """The virtual best: on each board and repeat, the cheapest run."""
         rounds = zip(*(score.runs for score in self.scores), strict=True)
-        return Score(VIRTUAL_BEST, [min(runs, key=lambda run: run["cost"]) for runs in rounds])
+        return Scorecard(VIRTUAL_BEST, [min(runs, key=lambda run: run["cost"]) for runs in rounds])
 
     @property
     def families(self) -> list[str]:
@@ -119,7 +121,7 @@ class Ranking:
     def time_limit(self) -> float:
         return float(self.best.runs[0]["options"]["time_limit"])
 
-    def called(self, label: str | None) -> Score:
+    def called(self, label: str | None) -> Scorecard:
         """That configuration if it takes part, or else the first."""
         return next((score for score in self.scores if score.label == label), self.scores[0])
 
@@ -127,11 +129,11 @@ class Ranking:
         """The same on each group of boards alone."""
         split = [(score.label, grouped(score.runs, key)) for score in self.scores]
         return {
-            part: replace(self, scores=_sorted(Score(label, runs[part]) for label, runs in split))
+            part: replace(self, scores=_sorted(Scorecard(label, runs[part]) for label, runs in split))
             for part in split[0][1]
         }
 
-    def ratios(self, one: Score, other: Score) -> list[float]:
+    def ratios(self, one: Scorecard, other: Scorecard) -> list[float]:
         least = self.metric.least
         return [max(a, least) / max(b, least) for a, b in zip(one.costs, other.costs, strict=True)]
 
@@ -149,7 +151,7 @@ class Ranking:
             duels[first, second], duels[second, first] = Duel(better, worse, p), Duel(worse, better, p)
         return duels
 
-    def beats(self, one: Score, other: Score) -> bool:
+    def beats(self, one: Scorecard, other: Scorecard) -> bool:
         """It is better on significantly more boards, and does not pay for that with a worse PAR-2."""
         if one is other or one.label in self.wrong:
             return False
@@ -179,21 +181,23 @@ def rankings(records: Sequence[Record], metric: Metric = METRICS["wall"]) -> lis
 def _ranking(name: str, runs: list[Record], metric: Metric) -> Ranking:
     """The penalty is twice the time limit, or for a count twice the most that any run reached."""
     unmeasured = {
-        run["configuration"]: 0 for run in runs if run["status"] == SOLVED and run[metric.field] is None
+        run["configuration"]: 0 for run in runs if run["status"] == SOLVED and run.get(metric.field) is None
     }
     runs = [run for run in runs if run["configuration"] not in unmeasured]
-    limits = (run["options"]["time_limit"] if metric.unit == "s" else run[metric.field] or 1 for run in runs)
+    limits = (
+        run["options"]["time_limit"] if metric.unit == "s" else run.get(metric.field) or 1 for run in runs
+    )
     penalty = 2.0 * max(limits, default=1)
     costed = (run | {"cost": run[metric.field] if run["status"] == SOLVED else penalty} for run in runs)
     rounds = grouped(costed, lambda run: (run["instance"], run.get("repeat", 0))).values()
     labels = {run["configuration"] for run in runs}
     whole = [run for each in rounds if len(each) == len(labels) for run in each]
-    scores = _sorted(Score(*each) for each in grouped(whole, lambda run: run["configuration"]).items())
+    scores = _sorted(Scorecard(*each) for each in grouped(whole, lambda run: run["configuration"]).items())
     wrong = frozenset(run["configuration"] for run in runs if run["status"] == WRONG)
     return Ranking(name, metric, penalty, scores, wrong, list(unmeasured), len(runs) - len(whole))
 
 
-def _sorted(scores: Iterable[Score]) -> list[Score]:
+def _sorted(scores: Iterable[Scorecard]) -> list[Scorecard]:
     return sorted(scores, key=lambda score: score.par2)
 
 
@@ -201,8 +205,9 @@ def _relabelled(runs: list[Record]) -> list[Record]:
     """Labels name the axes that vary, so they change when a study gains one. The latest holds for all."""
 
     def identity(run: Record) -> tuple[str, ...]:
-        options = run["options"].items()
-        return tuple(os.path.basename(str(value)) if "encoding" in key else value for key, value in options)
+        options = run["options"]
+        options = options | {"total_form": options.get("total_form") or usual_form(options.get("count"))}
+        return tuple(os.path.basename(str(options.get(axis))) for axis in AXES)
 
     labels = {identity(run): run["configuration"] for run in runs}
     return [run | {"configuration": labels[identity(run)]} for run in runs]
@@ -211,8 +216,8 @@ def _relabelled(runs: list[Record]) -> list[Record]:
 def faults(records: Sequence[Record]) -> list[str]:
     """Wrong answers, boards on which complete verdicts differ, crashes, and a study that solved nothing."""
     found = [f"Wrong answer in {run['id']}: {run['message']}" for run in records if run["status"] == WRONG]
-    proofs = (run for run in records if run["answer"] and not run.get("expected"))
-    for runs in grouped(proofs, lambda run: run["board"]).values():
+    proofs = (run for run in records if run["answer"] and not run.get("expected") and run["status"] != WRONG)
+    for runs in grouped(proofs, lambda run: (run["board"], run.get("job", "prove"))).values():
         sides = grouped(runs, lambda run: run["answer"]).values()
         if len(sides) > 1:
             names = ("; ".join(dict.fromkeys(run["configuration"] for run in side)) for side in sides)

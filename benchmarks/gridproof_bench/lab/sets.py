@@ -17,7 +17,7 @@ _VERSION = 1
 
 def write_set(
     folder: Path, instances: Iterable[Instance], formats: Mapping[str, Options], guard: Guard
-) -> list[str]:
+) -> list[str | None]:
     """Each instance must have a question. Returns the expected answer of each file."""
     stems = {
         f"{OWN}-{each.name.partition(':')[0]}" if ":" in each.name else each.name: each for each in instances
@@ -25,22 +25,27 @@ def write_set(
     names = (MANIFEST, *(stem + SUFFIXES[to] for stem in stems for to in formats))
     guard.check(*(folder / name for name in names))
     folder.mkdir(parents=True, exist_ok=True)
-    answers: list[str] = []
+    answers: list[str | None] = []
     with guard.opened(folder / MANIFEST) as manifest:
         cut(manifest)
-        for stem, (_, family, seed, position, question) in stems.items():
+        for stem, instance in stems.items():
+            _, family, seed, subject, question, *_ = instance
             assert question
             for to, options in formats.items():
-                text = question.problem(position, options).written(to, options).text.encode()
+                text = instance.problem(options).written(to, options).text.encode()
                 guard.write(path := folder / (stem + SUFFIXES[to]), text)
                 encodings = {
                     key: os.path.basename(getattr(options, key)) if to == "dimacs" else None
                     for key in ("clue_encoding", "total_encoding")
                 }
                 line = {"version": _VERSION, "file": path.name, "format": to, **question._asdict()}
-                line |= {"family": family, "size": max(position.height, position.width), "seed": seed}
-                line |= encodings | {"order": options.order, "sha256": sha256(text).hexdigest()}
-                line |= {"rows": position.rows, "mines": position.mines}
+                line |= {"family": family, "size": max(instance.shape), "seed": seed}
+                line |= encodings | {"order": options.order, "total_form": options.total_form}
+                line |= {
+                    "sha256": sha256(text).hexdigest(),
+                    "rows": getattr(subject, "rows", None),
+                    "mines": subject.mines,
+                }
                 manifest.write(f"{json.dumps(line)}\n".encode())
                 answers.append(question.expected)
     return answers

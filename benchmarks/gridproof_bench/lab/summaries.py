@@ -1,12 +1,16 @@
 """A comparison's tables and its conclusion, as text and numbers that any format can print."""
 
+from collections.abc import Sequence
 from math import comb
+from statistics import median
 from typing import NamedTuple
 
+from gridproof.render.records import Record
 from gridproof.support.english import counted
 from gridproof_bench.lab import inference
 from gridproof_bench.lab.instances import OWN
-from gridproof_bench.lab.scores import Ranking, Score, cells
+from gridproof_bench.lab.runs import SOLVED
+from gridproof_bench.lab.scores import Ranking, Scorecard, cells
 
 Value = str | int | float | None
 
@@ -58,7 +62,7 @@ def score_table(ranking: Ranking) -> Summary:
     return Summary(title, header, rows)
 
 
-def duel_table(ranking: Ranking, baseline: Score) -> Summary:
+def duel_table(ranking: Ranking, baseline: Scorecard) -> Summary:
     rows: list[list[Value]] = [
         [
             each.label,
@@ -77,6 +81,31 @@ def duel_table(ranking: Ranking, baseline: Score) -> Summary:
     return Summary(f"Board by board against [{baseline.label}], on {ranking.metric.name}", header, rows)
 
 
+def why_table(ranking: Ranking) -> Summary:
+    """A run that was cut off did only some of its work, so the boards that all solved are preferred."""
+    rounds = list(zip(*(score.runs for score in ranking.scores), strict=True))
+    solved = [runs for runs in rounds if all(run["status"] == SOLVED for run in runs)]
+
+    def middle(runs: Sequence[Record], field: str) -> int | None:
+        values = [run[field] for run in runs if run.get(field) is not None]
+        return round(median(values)) if values else None
+
+    rows: list[list[Value]] = [
+        [
+            score.label,
+            *(middle(runs, field) for field in ("variables", "clauses", "at_mosts")),
+            score.runs[-1].get("strength"),
+            *(middle(runs, field) for field in ("conflicts", "decisions", "propagations")),
+        ]
+        for score, runs in zip(ranking.scores, zip(*(solved or rounds), strict=True), strict=True)
+    ]
+    sizes, work = ["Variables", "Clauses", "Native"], ["Conflicts", "Decisions", "Propagations"]
+    over = f"the {counted(len(solved), 'run')} that all solved" if solved else "all runs, solved or not"
+    return Summary(
+        f"Size, strength and work: medians over {over}", ["Configuration", *sizes, "Propagation", *work], rows
+    )
+
+
 def reach_table(ranking: Ranking) -> Summary:
     rows: list[list[Value]] = [[each.label, *map(each.reach, ranking.families)] for each in ranking.scores]
     return Summary(
@@ -89,6 +118,7 @@ def winner_table(ranking: Ranking) -> Summary:
     splits = (
         ranking.parts(lambda run: "own boards" if run["family"] == OWN else run["family"]),
         dict(sorted(sizes.items(), key=lambda each: cells(each[1].best.runs[0]))),
+        ranking.parts(lambda run: f"total {run.get('total', OWN)}"),
         ranking.parts(lambda run: str(run.get("expected"))),
     )
     parts = [("all", ranking), *(part for split in splits if len(split) > 1 for part in split.items())]

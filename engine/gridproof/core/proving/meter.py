@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
 from time import monotonic
-from typing import ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -28,7 +28,18 @@ class Meter:
     solving_seconds: float = 0.0
 
 
+class Shape(NamedTuple):
+    """What an encoding was asked for: from `low` to `high` of so many literals."""
+
+    encoding: str
+    size: int
+    low: int
+    high: int
+
+
 RUNNING: ContextVar[Meter | None] = ContextVar("meter", default=None)
+SHAPES: ContextVar[set[Shape] | None] = ContextVar("shapes", default=None)
+"""A study sets it, to learn what was encoded."""
 
 
 @contextmanager

@@ -73,7 +73,7 @@ class SatProblem:
     @encoding
     def __init__(self, part: Part, options: Options, deadline: Deadline) -> None:
         self._part, self._size, self._options, self._deadline = part, len(part.cells), options, deadline
-        groups = twins([clue[0] for clue in part.clues])
+        groups = twins([clue[0] for clue in part.clues]) if options.presolve else []
         self._groups = {variable: group for group in groups for variable in group}
         self._formula = Formula(self._size, mines_first(groups))
         require_clues(self._formula, part.clues, options, deadline)
