@@ -40,6 +40,7 @@ def test_the_record(gridproof_command):
             "counter": True,
             "time_limit": 60,
             "order": "component",
+            "total_form": "residual",
             "certificate": False,
         },
         "status": "ok",

@@ -45,8 +45,8 @@ class _Parents(threading.local):
             self.close()
             self.sitting = run.sitting
         if (library := run.configuration.library) not in self.workers:
-            errors = self.stack.enter_context(TemporaryFile("a+b", buffering=0))  # noqa: SIM115
-            self.workers[library] = Worker(errors), errors
+            file = self.stack.enter_context(TemporaryFile("a+b", buffering=0))  # noqa: SIM115
+            self.workers[library] = Worker(file), file
             self.stack.callback(self.workers[library][0].bury)
         worker, errors = self.workers[library]
         errors.truncate(0)
