@@ -29,7 +29,7 @@ from gridproof_bench.limit import LIMIT_MS, CaseResult, run_case
 from gridproof_bench.machine import this_machine
 from gridproof_bench.measure import Failed
 from gridproof_bench.page import page_figures
-from gridproof_bench.peers import Standing, run_contest
+from gridproof_bench.peers import Standing, overall, run_contest
 from gridproof_bench.reasons import reason_figures
 from gridproof_bench.stalls import stall_figures
 from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
@@ -129,8 +129,11 @@ def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...]) -> Iterato
 )
 def peers(seed: int, size: int, positions: int, rounds: int, formulas: tuple[str, ...]) -> Iterator[Standing]:
     """Time each job beside other programs, and compare the answers."""
+    standings = []
     for contest in _announced(contests(seed, positions, size, formulas)):
-        yield from run_contest(contest, rounds)
+        standings += (new := list(run_contest(contest, rounds)))
+        yield from new
+    yield from overall(standings, "backbone")
 
 
 @_benchmark(

@@ -85,13 +85,9 @@ def contests(seed: int, positions: int, size: int, formulas: Sequence[str] = ())
     if formulas:
         entries = (entry for source in formulas for entry in read_positions(source))
         return [
-            _backbones(
-                {
-                    os.path.basename(each.id): [each.board]
-                    for each in entries
-                    if isinstance(each.board, System)
-                }
-            )
+            _backbones({os.path.basename(each.id): [each.board]}, _WIDE_SECONDS)
+            for each in entries
+            if isinstance(each.board, System)
         ]
     side = scaled(_SYSTEM_SIDE, size)
     systems = {
@@ -114,15 +110,10 @@ def contests(seed: int, positions: int, size: int, formulas: Sequence[str] = ())
     ]
 
 
-def _backbones(inputs: dict[str, list[Any]]) -> Contest:
+def _backbones(inputs: dict[str, list[Any]], seconds: float | None = None) -> Contest:
     warm_up = SYSTEMS["sums"](Random(0), 3)
     return Contest(
-        "backbone",
-        (BACKBONE, EXACT),
-        warm_up,
-        inputs,
-        lambda ours, theirs, _: ours == theirs,
-        extra="solvers",
+        "backbone", (BACKBONE, EXACT), warm_up, inputs, lambda *both: both[0] == both[1], seconds, "solvers"
     )
 
 

@@ -1,7 +1,7 @@
 """Time the contenders of a contest in turns, and compare their answers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import fmean, geometric_mean, median
@@ -64,12 +64,20 @@ def run_contest(contest: Contest, rounds: int) -> Iterator[Standing]:
             else:
                 yield _compared(standing, contest, contender, runs, range(start, start + len(group)))
         start += len(group)
-    if contest.name == "backbone" and not failures:
-        times = {name: _best_times(own, range(1, start)) for name, own in runs.items() if own}
-        for board, mean in ("all, arithmetic mean", fmean), ("all, geometric mean", geometric_mean):
-            for name, own in times.items():
-                standing = Standing(contest.name, board, name, baseline, len(own))
-                yield replace(standing, mean_ms=mean(own), ratio=mean(own) / mean(times[baseline]))
+
+
+def overall(standings: Sequence[Standing], job: str) -> Iterator[Standing]:
+    """The means of a job's means, over the kinds of board that every contender finished."""
+    own = [each for each in standings if each.job == job]
+    unfinished = {each.board for each in own if each.mean_ms is None}
+    times: defaultdict[str, list[float]] = defaultdict(list)
+    for each in own:
+        if each.mean_ms is not None and each.board not in unfinished:
+            times[each.contender].append(each.mean_ms)
+    for kind, mean in ("arithmetic", fmean), ("geometric", geometric_mean):
+        for name, means in times.items():
+            standing = Standing(job, f"{kind} mean of {len(means)}", name, own[0].baseline, len(means))
+            yield replace(standing, mean_ms=mean(means), ratio=mean(means) / mean(times[standing.baseline]))
 
 
 def _compared(
