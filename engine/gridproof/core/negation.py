@@ -9,6 +9,7 @@ two always hold one mine, which is added to the total.
 """
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from gridproof.core.marking import Sum
@@ -28,34 +29,25 @@ def with_shadows(size: int, sums: Iterable[tuple[int, Sum]], weighed: bool) -> t
     places: dict[tuple[int, ...], int] = {}
     numbers, label = array("i"), -1
     for label, (literals, low, high) in sums:
-        if literals and min(literals) < 0:
-            if (2 * sum(each < 0 for each in literals), min(literals, key=_cell) < 0) > (
-                len(literals),
-                False,
-            ):
-                literals, low, high = [~each for each in literals], len(literals) - high, len(literals) - low
-            literals = [
-                each if each >= 0 else shadows.setdefault(~each, size + len(shadows)) for each in literals
-            ]
-        scope = sorted(literals)
-        start = (
-            places.setdefault(tuple(scope), len(numbers))
-            if max(low, 0) < min(high, len(scope))
-            else len(numbers)
-        )
-        if start < len(numbers) and max(low, numbers[start + 1]) <= min(high, numbers[start + 2]):
-            numbers[start + 1], numbers[start + 2] = (
-                max(low, numbers[start + 1]),
-                min(high, numbers[start + 2]),
+        scope, count = sorted(literals), len(literals)
+        if negated := bisect_left(scope, 0):
+            if 2 * negated > count or (2 * negated == count and ~scope[negated - 1] < scope[negated]):
+                scope, low, high = [~each for each in scope[::-1]], count - high, count - low
+                negated = count - negated
+            scope = scope[negated:] + sorted(
+                [shadows.setdefault(~each, size + len(shadows)) for each in scope[:negated]]
             )
+        end = len(numbers)
+        start = places.setdefault(tuple(scope), end) if low < high and low < count and high > 0 else end
+        if (
+            start < end
+            and (both := (max(low, numbers[start + 1]), min(high, numbers[start + 2])))[0] <= both[1]
+        ):
+            numbers[start + 1], numbers[start + 2] = both
         else:
-            numbers.fromlist([label, low, high, len(scope), *scope])
+            numbers.fromlist([label, low, high, count, *scope])
     behind = list(shadows)
     ties = [*behind, *shadows.values()] if weighed else behind
     for index, cell in enumerate(ties):
         numbers.fromlist([label + 1 + index, 1, 1, 2, cell, size + index])
     return numbers, behind * (2 if weighed else 1)
-
-
-def _cell(literal: int) -> int:
-    return max(literal, ~literal)

@@ -5,7 +5,7 @@ its cell, and its cost does not grow with the board. What the solver cannot answ
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from gridproof.core.marking import Clash
 from gridproof.core.proving.options import resolve
 from gridproof.core.proving.part import mines_first, twins
 from gridproof.core.proving.scheduler import Scheduler
-from gridproof.core.proving.solvers import Solver
+from gridproof.core.proving.solvers import Solver, TooHard
 from gridproof.core.rules import read_clues
-from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.support.deadlines import Deadline
 from gridproof_encodings import Formula
 
 _SOLVER = "minicard"
@@ -95,13 +95,9 @@ class _Questions:
     def failing(self, selectors: list[int]) -> list[int]:
         """Some of these clues that cannot be met, in order. None at all if they can."""
         self.work += self._size
-        try:
-            return (
-                [] if self._solver.solve(selectors, _CONFLICTS) is not None else sorted(self._solver.core())
-            )
-        except Unfinished as reason:
-            if reason.stop is not Stop.EFFORT:
-                raise
+        with suppress(TooHard):
+            met = self._solver.solve(selectors, _CONFLICTS) is not None
+            return [] if met else sorted(self._solver.core())
         self.work += _HARD * self._size
         marking = marking_of([self._clues[selector - 1] for selector in selectors])
         try:

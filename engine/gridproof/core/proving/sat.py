@@ -5,7 +5,7 @@ the constraints need that many. So the bound is stated in its residual form: see
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from math import inf
 
@@ -15,8 +15,8 @@ from gridproof.core.proving.meter import encoding
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.part import Layout, Part, mines_first, twins
 from gridproof.core.proving.residual import restated, with_copies
-from gridproof.core.proving.solvers import NEW_SOLVER, Solver
-from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.core.proving.solvers import NEW_SOLVER, Solver, TooHard
+from gridproof.support.deadlines import Deadline, Unfinished
 from gridproof_encodings import Formula
 
 _SMALL = 150  # cells
@@ -58,11 +58,8 @@ class SatSearch:
 
     def _solve(self, assumptions: list[int], conflicts: float) -> list[int] | None:
         if self._better and conflicts > _PATIENCE:
-            try:
+            with suppress(TooHard):
                 return self._solver.solve(assumptions, _PATIENCE)
-            except Unfinished as reason:
-                if reason.stop is not Stop.EFFORT:
-                    raise
             first, self._solver, self._better = self._solver, self._better(), None
             first.close()
             conflicts -= _PATIENCE

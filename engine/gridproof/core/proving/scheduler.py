@@ -7,28 +7,32 @@ the others use it. Effort is counted in conflicts and rows of tables, so the sam
 The constraints are settled first and the total after them, so that it is known which verdicts need it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 
 from gridproof.core.components_kernel import Components
 from gridproof.core.counting.circuits import Effort
 from gridproof.core.counting.feasible import quick_megabytes
 from gridproof.core.marking import Clash, Marking
+from gridproof.core.proving.bounds import Relaxation, relaxed
 from gridproof.core.proving.clues import solve_clues
 from gridproof.core.proving.forecast import forced_by_count, settle
 from gridproof.core.proving.options import DEFAULT_SOLVER, DEFAULT_TOTAL_ENCODING, Options
+from gridproof.core.proving.part import Layout
 from gridproof.core.proving.sat import SatProblem, SatSearch
+from gridproof.core.proving.solvers import TooHard
 from gridproof.core.proving.tight import TightTotal
 from gridproof.core.proving.windows import Windows
 from gridproof.core.rules_kernel import Frontier
-from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.support.deadlines import Deadline
 
 _FIRST_BOXES, _FIRST_STEPS, _GROWTH = 400, 100_000, 4  # the counter's slice, for each component
 _MEGABYTES = 250
 _USUAL = DEFAULT_SOLVER, "native", DEFAULT_TOTAL_ENCODING
-_SOLVER_WORK, _SOLVER_CONFLICTS, _BATCH_CELLS = 400_000, 200, 400  # the conflicts are for one question
+_SOLVER_WORK, _BATCH_CELLS = 400_000, 400
+_FEW_CONFLICTS, _MORE_CONFLICTS = 150, 2000
 
 
 def names_solver(options: Options) -> bool:
@@ -37,10 +41,28 @@ def names_solver(options: Options) -> bool:
 
 
 class _Sliced(SatProblem):
+    """Each question gets a budget of conflicts. A linear bound takes the hard ones, until it fails on one."""
+
+    _bound_helps = True
+
     def search(self, low: int | None = None, high: int | None = None) -> SatSearch:
         search = super().search(low, high)
-        search.find = partial(search.find, conflicts=_SOLVER_CONFLICTS)  # type: ignore[method-assign]
+        search.find = partial(self._find, search.find)  # type: ignore[method-assign]
         return search
+
+    def _find(self, find: Callable[..., Layout | None], literal: int | None = None) -> Layout | None:
+        if self._bound_helps:
+            with suppress(TooHard):
+                return find(literal, _FEW_CONFLICTS)
+            refuted = self._bound.ask(literal)[1] if self._bound else []
+            if refuted is None or literal in refuted:
+                return None
+            self._bound_helps = False
+        return find(literal, _MORE_CONFLICTS)
+
+    @cached_property
+    def _bound(self) -> Relaxation | None:
+        return relaxed(self._part, [0] * self._size, self._deadline)
 
 
 class Scheduler:
@@ -103,12 +125,8 @@ class Scheduler:
         if parts.largest() ** 2 > _SOLVER_WORK:  # it may take a model of every cell for each cell
             return False
         backend = partial(_Sliced, options=self._options, deadline=self._deadline)
-        try:
+        with suppress(TooHard):
             solve_clues(self._marking, self._frontier, backend, _BATCH_CELLS, [])
-        except Unfinished as reason:
-            if reason.stop is not Stop.EFFORT:
-                raise
-        else:
             if self._marking.mines is None:
                 return True
         self._frontier.presolve()

@@ -49,6 +49,10 @@ _SLICE_SECONDS = 0.1
 _CLAUSES_PER_CHECK = 50_000
 
 
+class TooHard(Unfinished):
+    """A question took more conflicts than it was given."""
+
+
 class Solver:
     """An incremental solver for a formula that may grow. Call `close` when done."""
 
@@ -110,7 +114,7 @@ class Solver:
                 return (self._solver.get_model() or []) if found else None
             if budget == self._slice and monotonic() - started < _SLICE_SECONDS:
                 self._slice *= 2
-        raise Unfinished("the solver's budget of conflicts ran out", Stop.EFFORT)
+        raise TooHard("the solver's budget of conflicts ran out", Stop.EFFORT)
 
     def core(self) -> list[int]:
         """The assumptions to blame for the last call's failure; none if the formula is at fault."""

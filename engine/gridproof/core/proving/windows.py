@@ -28,10 +28,11 @@ from gridproof.core.proving.layouts_kernel import completed, unmet
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.part import Layout, Part, parts_of
 from gridproof.core.proving.sat import SatProblem, SatSearch
+from gridproof.core.proving.solvers import TooHard
 from gridproof.core.proving.walking_kernel import WitnessWalk
 from gridproof.core.rules_kernel import Frontier
 from gridproof.core.totals import total_clash
-from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.support.deadlines import Deadline
 
 _MEND_STEPS, _STALLS = 20_000, 12  # the search for a layout turns to windows after so many calls gain nothing
 _SHIFTS_PER_CHECK, _CELLS_PER_CHECK = 200, 100
@@ -76,7 +77,7 @@ class Windows:
             fewest = min(fewest, self._walk.faults)
             if stalls >= _STALLS:
                 self._mend_in_windows(stalls - _STALLS)
-                yield from [None] * (stalls > _STALLS and self._walk.faults > 0)
+                yield from [None] * (stalls > _STALLS + 1 and self._walk.faults > 0)
         balanced = self._marking.mines is None or self._balance()
         self.layout, self.met = self._checked(), balanced
         self._read()
@@ -247,7 +248,5 @@ def within_budget(
 ) -> Layout | None:
     try:
         return search.find(literal, conflicts, held)
-    except Unfinished as reason:
-        if reason.stop is not Stop.EFFORT:
-            raise
+    except TooHard:
         return GAVE_UP
