@@ -16,6 +16,7 @@ def forced_by_count(
     marking: Marking, effort: Effort, megabytes: float, check: Check
 ) -> tuple[Forced, Forced] | None:
     """As `forced`, for a marking. None if it takes more than the effort or the memory."""
+    check()
     with Loan(copy := marking.fork(), megabytes) as circuits:
         if not circuits.count(copy, check, effort):
             return None
