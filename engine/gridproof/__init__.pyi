@@ -2,6 +2,10 @@ from .batch.many import Failure as Failure
 from .batch.many import analyze_many as analyze_many
 from .batch.many import capture_many as capture_many
 from .batch.many import prove_many as prove_many
+from .certificates.verifying import Verification as Verification
+from .certificates.verifying import verify as verify
+from .certificates.writing import Certificate as Certificate
+from .certificates.writing import certify as certify
 from .core.counting.cache import Cache as Cache
 from .core.explaining.steps import Step as Step
 from .core.jobs.explanation import Explanation as Explanation
@@ -39,10 +43,6 @@ from .formats.replays.reading import review as review
 from .formats.replays.saved import save_game as save_game
 from .minesweeper.analysis import Analysis as Analysis
 from .minesweeper.analysis import analyze as analyze
-from .minesweeper.certificates.checking import Verification as Verification
-from .minesweeper.certificates.checking import verify as verify
-from .minesweeper.certificates.writing import Certificate as Certificate
-from .minesweeper.certificates.writing import certify as certify
 from .minesweeper.finder import MinesFinder as MinesFinder
 from .minesweeper.labelling import Labels as Labels
 from .minesweeper.labelling import label as label

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gridproof.batch.jobs import Job, certificate_stands
+from gridproof.batch.jobs import Job
 from gridproof.batch.store import Store, check_same
 from gridproof.batch.table import Spreadsheet, row_of
 from gridproof.formats.entry import Unread
@@ -53,6 +53,8 @@ class Answer(Struct):  # quicker than a named tuple to make and to pickle
     outcome: Outcome[Any, Any] | None
     certificate: Any
     summed: Any
+    passed: bool
+    """Whether it is `ok`, or is a result that `verify` found to be right."""
     cut_off: bool
     """Whether Ctrl-C stopped the work on it. It then has its `outcome`."""
 
@@ -88,6 +90,7 @@ class _Answerer:
             outcome if self.outcome or cut_off else None,
             outcome.certificate,
             record.get(job.summed or ""),
+            outcome.status == "ok" or bool(entry._result and outcome.status != "error"),
             cut_off,
         )
 
@@ -105,7 +108,7 @@ class Batch:
         """Of all boards so far, those of an earlier run included."""
         self.summed: Counter[Any] = Counter()
         """Of the same boards, the values of the field that the job sums up."""
-        self.resumed = 0
+        self.resumed = self.failed = 0
         self.tabulated = bool(files.output or files.csv)
         """Whether a file gets a line for each board."""
         self.time_limit, self.winds_down = (
@@ -156,6 +159,12 @@ class Batch:
                 if table:
                     table.start(store.records() if store else ())
 
+            @cache
+            def packer() -> Any:
+                from gridproof.certificates.packs import Packer
+
+                return Packer(stack, str(files.certificates), files.guard)
+
             answerer = _Answerer(job, lines or bool(store), bool(table), outcomes or bool(gallery))
             for chunk in stack.enter_context(closing(self._workers.chunks(answerer.work(), boards))):
                 if interruption.happened:
@@ -164,7 +173,7 @@ class Batch:
                 start()
                 for number, answer in enumerate(chunk, start=self.statuses.total() + 1):
                     if answer.certificate:
-                        answer.certificate.write(files.certificates)
+                        packer().add(answer.certificate.stored)
                     if gallery and answer.outcome and (note := gallery.write(number, answer.outcome)):
                         answer.notes += (note,)
                 if store:
@@ -174,6 +183,7 @@ class Batch:
                         table.write(answer.row)
                 self.statuses.update([answer.status for answer in chunk])
                 self.summed.update([answer.summed for answer in chunk])
+                self.failed += [answer.passed for answer in chunk].count(False)
                 yield chunk
             start()
 
@@ -201,6 +211,7 @@ class Batch:
                 self.statuses[record["status"]] += 1
                 self.summed[record.get(job.summed or "")] += 1
                 self.resumed += 1
+                self.failed += record["status"] != "ok" and not record.get("record_shown")
         if files.csv:
             table = Spreadsheet(stack, files.csv, job.name, files.guard, ours=self.resumed > 0)
         return store, table
@@ -211,7 +222,9 @@ class Batch:
             return "comes after the last board of this input"
         if record["digest"] != self._job.digest(entry := board.read()):
             return "is from another input or another command, or the input was read with other options"
-        folder = self._files.certificates
-        if folder and entry.board and not certificate_stands(record, entry.board, folder):
-            return f"does not agree with its certificate, as that now is in {folder}"
+        if (folder := self._files.certificates) and entry.board:
+            from gridproof.certificates.verifying import stands
+
+            if not stands(record, entry.board, folder, entry._result):
+                return f"does not agree with its certificate, as that now is in {folder}"
         return None

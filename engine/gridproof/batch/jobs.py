@@ -39,9 +39,7 @@ JOBS = {
     "sample": Recipe("gridproof.batch.jobs:_sampled", records.sample_fields, ("samples", "seed")),
     "grade": Recipe("gridproof.batch.jobs:_graded", records.grade_fields, summed="grade"),
     "review": Recipe("gridproof.batch.jobs:_reviewed", records.review_fields, ("time_limit_a_move",)),
-    "verify": Recipe(
-        "gridproof.minesweeper.certificates.checking:verify", records.verify_fields, ("folder",)
-    ),
+    "verify": Recipe("gridproof.certificates.verifying:verify", records.verify_fields, ("folder",)),
     "capture": Recipe("gridproof.regions.report:capture", records.capture_fields, ("method",)),
 }
 _EXTRAS = "reasons", "advice", "certificate"  # options that ask for more in a record than the function gives
@@ -68,7 +66,7 @@ class Job:
         }
 
     @cached_property
-    def run(self) -> Callable[[Any], Any]:
+    def run(self) -> Callable[..., Any]:
         if self.name == "prove":  # so quick that to check the options for each board would show
             return partial(_proved, self._resolved)
         passed = {name: value for name, value in self.choices.items() if name not in _EXTRAS}
@@ -101,7 +99,8 @@ class Job:
         return any(self.choices.get(each) is True for each in _EXTRAS)
 
     def outcome(self, entry: Entry[Any]) -> Outcome[Any, Any]:
-        return attempt(entry, self.run, self._extras if self._has_extras else None)
+        run = partial(self.run, record=entry._result) if entry._result else self.run
+        return attempt(entry, run, self._extras if self._has_extras else None)
 
     def fields(self, outcome: Outcome[Any, Any]) -> Record:
         return JOBS[self.name].fields(outcome, self.options)
@@ -115,7 +114,7 @@ class Job:
         """Work out the lazy parts here, so that they are timed, and a fault in one costs only this board."""
         result, wanted = outcome.result, self.choices.get
         if self.name == "prove":
-            from gridproof.minesweeper.certificates.writing import certify_verdicts
+            from gridproof.certificates.writing import certify_verdicts
 
             assert outcome.entry.board
             certificate = certify_verdicts(outcome.entry.board, result, self._resolved)
@@ -141,6 +140,7 @@ class Job:
             cells = json.dumps(board and list(map("".join, board)))
         else:
             cells = json.dumps([sorted(board.deal.mines), board.moments])
+        cells += json.dumps(entry._result) if entry._result else ""
         text = f'["{self.name}", {_as_json(entry.id)}, {_as_json(entry.meta)}, {cells}]'
         return blake2b(text.encode(errors="backslashreplace"), digest_size=8).hexdigest()
 
@@ -180,20 +180,3 @@ def _reviewed(replay: Any, time_limit_a_move: float | None) -> Any:
     from gridproof.minesweeper.playing.reviews import review_replay
 
     return review_replay(replay, resolve(time_limit=time_limit_a_move))
-
-
-def certificate_stands(record: Record, position: Position, folder: str) -> bool:
-    """Whether what a stored record of `prove` or `verify` says of a certificate still holds.
-
-    It does if the files are unchanged. Otherwise they are checked again.
-    """
-    from gridproof.minesweeper.certificates.checking import stored_fingerprint, verify
-
-    claimed = bool(record.get("verified", record.get("certificate")))
-    if not (claimed or "verified" in record) or record.get("fingerprint") == stored_fingerprint(
-        position, folder
-    ):
-        return True
-    now = verify(position, folder)
-    cells = {(row, column) for name in ("safe", "mined") for row, column in record.get(name) or ()}
-    return now.verified == claimed and cells <= now.safe | now.mined | now.uncertified

@@ -17,7 +17,7 @@ from gridproof.cli.resuming import resumed
 from gridproof.core.jobs import functions
 from gridproof.core.jobs.exporting import EXPORTS
 from gridproof.formats import Entry
-from gridproof.formats.boards import Positions, Regions
+from gridproof.formats.boards import Positions, Regions, Results
 from gridproof.formats.moves import Moves
 from gridproof.formats.sources import Reader
 from gridproof.formats.writers import WRITERS, dumps, json_line
@@ -61,7 +61,7 @@ class Invocation:
     "--certificate",
     "certificates",
     metavar="DIR",
-    help="Write each board's proof there, for gridproof verify.",
+    help="Write the evidence for every verdict there, for gridproof verify.",
 )
 @options.proving
 def prove(**choices: Any) -> int:
@@ -119,9 +119,11 @@ def explain(**choices: Any) -> int:
 )
 @options.output
 def verify(**choices: Any) -> int:
-    """Check the certificates of these boards, without calling the prover."""
+    """Check the results of prove against their certificates. Given boards, say what the certificates show."""
     folder = choices["certificates"]
-    return Invocation(choices)("verify", "verification", certificate=folder, folder=os.path.abspath(folder))
+    return Invocation(choices, Results)(
+        "verify", "verification", certificate=folder, folder=os.path.abspath(folder)
+    )
 
 
 @click.command()

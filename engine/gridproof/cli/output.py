@@ -55,7 +55,7 @@ class Output:
             tell(summed_up(batch.statuses, monotonic() - started, batch.resumed))
             if counts := {value: number for value, number in batch.summed.items() if value}:
                 tell(f"Grades: {summaries.grades(counts)}")
-        return int(boards != batch.statuses["ok"])
+        return int(batch.failed > 0)
 
     def _write(self, answer: Answer, view: str, how: dict[str, Any]) -> None:
         for note in answer.notes:
@@ -65,8 +65,6 @@ class Output:
         ):
             if outcome.result or outcome.conflict or outcome.entry.doubtful is not None:
                 self._show(printable(name_of(answer.id)), outcome, view, how)
-            if answer.certificate and answer.certificate.files and not answer.cut_off:
-                print(f"The certificate's files start with {answer.certificate.name}.")
         if answer.message is not None and (not answer.cut_off or self._as_json or self._draw):
             tell(f"{name_of(answer.id)}: {answer.status}: {answer.message}")
 
@@ -78,7 +76,7 @@ class Output:
         if self._drawn:
             print()
         self._drawn = True
-        if isinstance(outcome.entry.board, System):
+        if isinstance(outcome.entry.board, System) and view != "verification":
             return systems.show(screen, name, outcome, view, **how)
         if outcome.entry.doubtful is not None:
             reading.show(name, outcome.entry)

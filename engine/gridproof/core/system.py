@@ -173,6 +173,11 @@ class System(Subject):
             at += 4 + self._sums[at + 3]
         return starts
 
+    def _numbered(self) -> list[Sum]:
+        """The constraints, with the cells numbered from 1, and `-n` for a negated one."""
+        sums = unpacked(self._sums)
+        return [([at + (at >= 0) for at in literals], low, high) for _, (literals, low, high) in sums]
+
     def _find(self, cell: Any) -> int:
         try:
             return self._numbers[cell]

@@ -3,6 +3,7 @@
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, cast
 
@@ -106,6 +107,14 @@ class Positions(Kind[Position]):
             position = Position.from_sight(table.sight.confirmed(self._confirm, self._whole), mines)
             notes += notes_on(position, mines)
         return Entry(id, meta, position, None, tuple(notes))
+
+
+class Results(Positions):
+    """Positions and systems, each with the record of its answer if it stands in one."""
+
+    def entry(self, table: Table, id: Any, meta: Any = None) -> Entry[Any]:
+        record = table.fields if table.fields and matrix.is_result(table.fields) else None
+        return replace(super().entry(table, id, meta), _result=record)
 
 
 class Regions(Kind[list[list[str]]]):

@@ -30,6 +30,8 @@ class Entry(Generic[T]):
     board: T | None = None
     error: str | None = None
     notes: tuple[str, ...] = ()
+    _result: Mapping[str, Any] | None = field(default=None, repr=False)
+    """For `verify`: the record of an answer in which the board stood."""
 
     @property
     def doubtful(self) -> tuple[Cell, ...] | None:

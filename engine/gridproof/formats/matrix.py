@@ -8,7 +8,7 @@ from typing import Any
 
 from gridproof.formats import grid
 from gridproof.formats.entry import Line, Table, check_promise, several_boards
-from gridproof.formats.formulas.named import SYSTEM_FORMAT, system_in
+from gridproof.formats.formulas.named import SYSTEM_FORMAT, system_in, system_of_result
 from gridproof.formats.lines import Spacing
 from gridproof.formats.literals import brackets_at, check_nesting, decoded, literal_at
 from gridproof.formats.own import DEAL_FORMAT, POSITION_FORMAT, check_version
@@ -79,6 +79,11 @@ def decode_record(line: str) -> dict[str, Any]:
     return record
 
 
+def is_result(record: Mapping[str, Any]) -> bool:
+    """Whether it states an answer, as the records of the commands do."""
+    return sum(name in record for name in ("digest", "status", "verdicts")) >= 2
+
+
 def is_ours(record: Mapping[str, Any]) -> bool:
     """Whether gridproof wrote it: a saved position, a deal or a result."""
     saved = record.get("format") in (POSITION_FORMAT, DEAL_FORMAT)
@@ -119,6 +124,8 @@ def record_table(record: dict[str, Any], wanted: Wanted, strict: bool = True) ->
     """The board of an object. If `strict`, nothing is guessed of a list under "rows"."""
     if record.get("format") == SYSTEM_FORMAT:
         return Table((), system=partial(system_in, record))
+    if is_result(record) and "cells" in record:
+        return Table((), system=partial(system_of_result, record), fields=record)
     if not (strict and wanted.field is None and isinstance(record.get("rows"), list)):
         return _any_table(record, wanted)
     if record.get("format") == POSITION_FORMAT:

@@ -3,13 +3,12 @@
 import os
 import re
 
-from gridproof.minesweeper.certificates.claims import SUFFIXES
 from gridproof.support.files import RESULTS, is_own
 
 LABELS_FILE = "label.json"
 LABEL_ARRAYS = ("verdicts", "probabilities", "status")
 
-_CERTIFICATE = re.compile("[0-9a-f]{20}(?:" + "|".join(map(re.escape, SUFFIXES)) + ")")
+_CERTIFICATE = re.compile(r"[0-9a-f]{20}\.(?:opb|pbp|layouts|claims\.json|cnf|drat|layout)")
 
 
 def other_names(folder: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""Minesweeper: a position as a system, the answers as cells of a board, certificates, and whole games."""
+"""Minesweeper: a position as a system, the answers as cells of a board, and whole games."""

@@ -11,7 +11,7 @@ from gridproof.support.deadlines import Stop, out_of_memory
 from gridproof.support.errors import BoardError, Conflict, Inconsistent
 
 if TYPE_CHECKING:
-    from gridproof.minesweeper.certificates.writing import Certificate
+    from gridproof.certificates.writing import Certificate
 
 
 class Result(Protocol):

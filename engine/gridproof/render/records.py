@@ -14,11 +14,11 @@ from gridproof.support.errors import Conflict
 from gridproof.support.rectangles_kernel import rows_of_numbers
 
 if TYPE_CHECKING:  # they are slow to import
+    from gridproof.certificates.verifying import Verification
     from gridproof.core.explaining.steps import Step
     from gridproof.core.jobs.explanation import Explanation
     from gridproof.core.jobs.odds import Odds
     from gridproof.minesweeper.analysis import Analysis
-    from gridproof.minesweeper.certificates.checking import Verification
     from gridproof.minesweeper.playing.advice import Advice
     from gridproof.minesweeper.playing.grading import Grade
     from gridproof.minesweeper.playing.reviews import Review
@@ -67,9 +67,11 @@ def prove_fields(outcome: Outcome[Any, Verdicts], options: Record) -> Record:
     by = verdicts.settled_by if verdicts else None
     record["settled_by"] = by and {"presolve": by.presolve, "solver": by.solver, "total": by.total}
     if options.get("certificate"):
-        record["certificate"] = certificate.name if certificate and certificate.files else None
+        record["certificate"] = certificate and certificate.name
         record["uncertified"] = certificate and certificate.uncertified
-        record["fingerprint"] = certificate.fingerprint if certificate and certificate.files else None
+        record["fingerprint"] = certificate and certificate.fingerprint
+        if isinstance(system := outcome.entry.board, System):
+            record["constraints"] = system._numbered()
     return record
 
 
@@ -175,7 +177,9 @@ def sample_fields(outcome: Outcome[Any, Samples], _: Record) -> Record:
 def verify_fields(outcome: Outcome[Position, "Verification"], _: Record) -> Record:
     result = outcome.result if outcome.result and outcome.result.verified else None
     record = _position_fields(outcome) | {"verified": bool(result)}
-    record |= {name: result and sorted(getattr(result, name)) for name in ("safe", "mined", "uncertified")}
+    record["record_shown"] = bool(result) if outcome.entry._result else None
+    for name in "safe", "mined", "undecided", "uncertified":
+        record[name] = result and in_order(outcome.entry.board, getattr(result, name))
     record["trusted_flags"] = result and result.trusted_flags
     return record | {"fingerprint": outcome.result and outcome.result.fingerprint}
 

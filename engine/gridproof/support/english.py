@@ -121,10 +121,11 @@ def in_logic(text: str) -> str:
     return _OF_MINES.sub(lambda found: _IN_LOGIC[found[0]], text)
 
 
-def uncovered(cells: Sequence[object]) -> str:
-    """The message for verdicts that a certificate leaves out."""
-    names = joined(cells, 12, "more cell")
-    return f"a proof with the total would be too large or slow, so these verdicts are uncertified: {names}"
+def uncovered(why: str, cells: Sequence[object]) -> str:
+    """The message for a certificate that falls short."""
+    if not cells:
+        return f"the certificate falls short: {why}"
+    return f"{why}, so these cells are uncertified: {joined(cells, 12, 'more cell')}"
 
 
 def name_of(identifier: object) -> str:

@@ -63,6 +63,20 @@ def system_in(record: dict[str, Any], total: int | None) -> System:
     return system
 
 
+def system_of_result(record: dict[str, Any], total: int | None) -> System:
+    """The system in a record of `prove --certificate`, whose constraints number the cells from 1."""
+    try:
+        sums = msgspec.convert(record.get("constraints"), list[tuple[list[int], int, int]])
+        cells = dict(enumerate(record["cells"], start=1))
+        constraints = [
+            {"cells": [cells[v] if v > 0 else {"not": cells[-v]} for v in literals], "low": low, "high": high}
+            for literals, low, high in sums
+        ]
+    except (msgspec.ValidationError, KeyError, TypeError):
+        raise BoardError("this result lacks the constraints that prove --certificate puts in it") from None
+    return system_in(record | {"version": _VERSION, "constraints": constraints}, total)
+
+
 def _literal(value: Any) -> Any:
     return Not(_name(value["not"])) if isinstance(value, dict) and value.keys() == {"not"} else _name(value)
 

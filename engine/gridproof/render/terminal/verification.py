@@ -1,6 +1,6 @@
 """The view of `verify`."""
 
-from gridproof.minesweeper.certificates.checking import Verification
+from gridproof.certificates.verifying import Verification
 from gridproof.render.terminal.screen import Screen, duration
 from gridproof.support.english import counted
 
@@ -9,7 +9,7 @@ def show(screen: Screen, name: str, result: Verification, seconds: float) -> Non
     if not result.verified:
         screen.say(f"{name}: REJECTED", "bold red")
         return
-    shown = f"{len(result.safe):,} safe and {len(result.mined):,} mined"
+    shown = f"{len(result.safe):,} safe, {len(result.mined):,} mined and {len(result.undecided):,} undecided"
     if result.status == "inconsistent":
         shown = "that no layout fits"
     flags = f", taking {counted(result.trusted_flags, 'flag')} on trust" if result.trusted_flags else ""

@@ -6,19 +6,16 @@ hold. Variable `v` is the v-th hidden cell in reading order, and the next one is
 - Off, some claim from the clues alone is broken.
 - On, those claims are taken as known, the total bounds the other cells, and a claim by the total is broken.
 
-Stored certificates are checked against these very clauses: any change needs a new certificate version.
+Stored certificates are checked against these very clauses, so they must never change.
 """
 
 from itertools import chain, combinations
 
-from gridproof.minesweeper.certificates.claims import Claims, Rejected
+from gridproof.certificates.version1.claims import Claims
 from gridproof.support.rectangles import Cell
+from gridproof_check import Rejected
 
 MOST_TOTAL_CLAUSES = 1_500_000
-
-
-class TooLarge(Rejected):
-    """The total would take too many clauses."""
 
 
 class Premises:
@@ -126,5 +123,5 @@ class Cnf:
                     [*(-count[k - 1] for count, k in ((one, i), (other, j)) if k), total[i + j - 1]]
                 )
             if len(self.clauses) > self._most:
-                raise TooLarge(f"the total would take more than {MOST_TOTAL_CLAUSES:,} clauses")
+                raise Rejected(f"the total would take more than {MOST_TOTAL_CLAUSES:,} clauses")
         return total

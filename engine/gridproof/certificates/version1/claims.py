@@ -5,19 +5,14 @@ from hashlib import sha256
 from typing import Any, Literal
 
 import msgspec
-from msgspec.structs import asdict
 
 from gridproof.minesweeper.position import Position
-from gridproof.support.json_text import encoded
 from gridproof.support.rectangles import Cell
+from gridproof_check import Rejected
 
 CERTIFICATE_VERSION = 1
 SUFFIXES = CLAIMS, FORMULA, PROOF, LAYOUT = ".claims.json", ".cnf", ".drat", ".layout"
 _FORMAT = "gridproof certificate"
-
-
-class Rejected(Exception):
-    """A certificate does not show what it claims of the board."""
 
 
 class Claims(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,11 +36,6 @@ class Claims(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Clues that share no unsettled cell. Their mines are subtracted from the total, not counted."""
     groups: tuple[tuple[Cell, ...], ...] = ()
     """Cells that are summed together first."""
-
-    def to_json(self) -> str:
-        return (
-            encoded({"format": _FORMAT, "version": CERTIFICATE_VERSION, **asdict(self)}, spaced=True) + "\n"
-        )
 
     @classmethod
     def from_json(cls, text: str) -> "Claims":

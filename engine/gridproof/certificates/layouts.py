@@ -1,0 +1,234 @@
+"""A chain of layouts in which each undecided cell changes at least once.
+
+The prover's walk flips many cells between one layout and the next. A solver takes the cells that it misses:
+in whole components, whose mines the others then make up for, or in windows of a large one. *Free* cells, which
+are in no constraint, take up whatever the others leave of the total.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import count
+
+from gridproof.core.components_kernel import Components
+from gridproof.core.jobs.witnesses import find_layout
+from gridproof.core.marking import MINE, SAFE, Marking
+from gridproof.core.proving.options import resolve
+from gridproof.core.proving.part import Layout, Part, parts_of
+from gridproof.core.proving.sat import SatProblem, SatSearch
+from gridproof.core.proving.walking_kernel import WitnessWalk
+from gridproof.core.rules import read_clues
+from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.support.rectangles_kernel import places_marked
+
+_STEPS, _CONFLICTS, _WINDOW, _WHOLE, _GROWTH = 20, 300, 100, 1500, 3  # the first budgets and sizes
+_WORTH_MORE = 0.08  # the walk goes on while it gets this share of the cells that it tries
+_PATIENCE = 2000  # tries for one move towards the total
+_LAST_RESORT = 2  # from this level on, a cell gets a whole new layout
+
+
+class Chain:
+    """For a marking that has its verdicts. Cells are places in it. Its methods raise `Unfinished`."""
+
+    def __init__(self, marking: Marking, deadline: Deadline) -> None:
+        self.first = find_layout(marking, deadline)
+        """All the mines of the first layout."""
+        self.changes: list[list[int]] = []
+        self.wanted: set[int] = set()
+        """The cells that have yet to change."""
+        self._marking, self._deadline, self._options = marking, deadline, resolve()
+        self._frontier = read_clues(marking, presolve=True)
+        self._parts = parts_of(self._frontier)
+        self._bound = bytearray(len(marking.marks))  # marks in which only the cells of the parts are unknown
+        for cell in (cell for part in self._parts for cell in part.cells):
+            self._bound[cell] = marking.marks[cell]
+        self._cells = [cell for cell in marking.places("H") if not self._bound[cell]]
+        self._now, self._free = bytearray(len(marking.marks)), (list[int](), list[int]())
+        for cell in self.first:
+            self._now[cell] = bool(self._bound[cell])
+        mines = set(self.first)
+        for cell in self._cells:
+            self._free[cell in mines].append(cell)
+        self._counts: dict[int, dict[int, Layout]] = {}  # for some parts, a layout for each number of mines
+
+    def cover(self, wanted: set[int]) -> None:
+        self.wanted = wanted
+        self._turn_free_cells()
+        for level in count():
+            loose = self._by_walk(level)
+            self._by_parts(level)
+            if loose:
+                self._by_walk(level, windows=True)
+            while (
+                self.wanted and level >= _LAST_RESORT + loose * len(self._parts).bit_length() * self._wide()
+            ):
+                self._afresh(min(self.wanted))
+            if not self.wanted:
+                return
+
+    def _wide(self) -> bool:
+        return any(len(part.cells) > _WHOLE for part in self._parts)
+
+    def _room(self) -> range:
+        """The changes in the mines of the parts that the free cells can make up for."""
+        far = len(self._now) if self._marking.mines is None else 0
+        return range(-len(self._free[0]) - far, len(self._free[1]) + far + 1)
+
+    def _step(self, cells: list[int]) -> None:
+        """Go on to the layout in which these cells of the parts have changed."""
+        more = 0
+        for cell in cells:
+            self._now[cell] ^= 1
+            more += 2 * self._now[cell] - 1
+        moved = [self._free[more > 0].pop() for _ in range(0 if self._marking.mines is None else abs(more))]
+        self._free[more <= 0].extend(moved)
+        self._note(cells + moved)
+        self._turn_free_cells()
+
+    def _note(self, change: list[int]) -> None:
+        self.changes += [change] * bool(change)
+        self.wanted.difference_update(change)
+
+    def _turn_free_cells(self) -> None:
+        """Once they have a mine and a safe cell, each can change by trading places."""
+        few, many = sorted(self._free, key=len)
+        if self._marking.mines is None:
+            self._note(self._cells)
+        elif not few:
+            return
+        for start in range(0, len(many), len(few)) if self._cells and self._marking.mines is not None else ():
+            size = min(len(few), len(many) - start)
+            few[:size], many[start : start + size] = many[start : start + size], few[:size]
+            self._note(few[:size] + many[start : start + size])
+        self._cells = []
+
+    def _by_walk(self, level: int, windows: bool = False) -> bool:
+        """Returns whether the walk could keep to the total."""
+        if not self.wanted:
+            return True
+        walk = WitnessWalk(self._frontier, len(self._now), 0, level, self._deadline.check)
+        (layout := memoryview(walk.layout))[:] = self._now
+        walk.read(self._frontier, self._bound)
+        steps, most = _STEPS * _GROWTH**level, len(self.wanted)
+        for _ in range(1 if windows else 3):
+            while cells := [cell for cell in self.wanted if self._bound[cell]][:most]:
+                self._deadline.check()
+                room, before, wanted = self._room(), walk.mines, len(self.wanted)
+                for cell in cells:
+                    if layout[cell] == self._now[cell]:
+                        walk.put([cell], bytes([1 - layout[cell]]), cell, min(steps, 1 << 20))
+                    if windows and layout[cell] == self._now[cell]:
+                        self._in_window(walk, cell, level)
+                walk.total = before + max(room[0], min(walk.mines - before, room[-1]))
+                if not walk.balance(len(layout), min(_PATIENCE, 10 * len(layout))):
+                    return False
+                self._step(_differences(layout, self._now))
+                if (gain := wanted - len(self.wanted)) < _WORTH_MORE * min(len(cells), 100):
+                    break
+                most = 100 + 20 * gain
+            steps, most = steps * _GROWTH, len(self.wanted)
+        return True
+
+    def _in_window(self, walk: WitnessWalk, cell: int, level: int) -> None:
+        (cells, clues, _), rim, _ = Components(self._frontier).window([cell], _WINDOW << level)
+        literals = [v if walk.layout[at] else -v for v, at in enumerate(cells, start=1)]
+        with closing(SatProblem(Part(cells, clues), self._options, self._deadline).search()) as search:
+            for held in [literals[v - 1] for v in rim], []:
+                search.prefer(literals)
+                found = _found(search, -literals[cells.index(cell)], level, held)
+                if found and walk.put(cells, found, cell, _STEPS * _GROWTH ** min(level + 2, 8)):
+                    return
+
+    def _by_parts(self, level: int) -> None:
+        parts = {i: part for i, part in enumerate(self._parts) if len(part.cells) <= _WHOLE * _GROWTH**level}
+        if self.wanted and self._marking.mines is not None and len(self._parts) + len(self._cells) > 1:
+            scarce = -1 if len(self._free[1]) <= len(self._free[0]) else 1
+            for index in parts:
+                for way in (scarce, -scarce)[: 1 + bool(level)]:
+                    self._reach(index, way, level)
+        spans = {
+            i: (min(counts) - self._mines(i), max(counts) - self._mines(i))
+            for i, counts in self._counts.items()
+        }
+        room = self._room()
+        least, most = (
+            room[0] - sum(up for _, up in spans.values()),
+            room[-1] - sum(down for down, _ in spans.values()),
+        )
+        start = {index: self._mines(index) for index in parts}
+        for index, part in parts.items():
+            if not self.wanted.isdisjoint(part.cells):
+                down, up = spans.get(index, (0, 0))
+                self._in_part(index, start[index] + least + up, start[index] + most + down, level)
+
+    def _mines(self, index: int) -> int:
+        return sum([self._now[cell] for cell in self._parts[index].cells])
+
+    def _reach(self, index: int, way: int, level: int) -> None:
+        """Look for a layout of a part with fewer mines than any so far, or with more."""
+        part = self._parts[index]
+        counts = self._counts.get(index) or {self._mines(index): bytes([self._now[at] for at in part.cells])}
+        low, high = (0, min(counts) - 1) if way < 0 else (max(counts) + 1, len(part.cells))
+        if low <= high:
+            with closing(SatProblem(part, self._options, self._deadline).search(low, high)) as search:
+                if found := _found(search, None, level):
+                    self._counts[index] = counts | {found.count(1): found}
+                    if self._cells:  # the free cells have yet to turn
+                        self._move(index, found)
+
+    def _in_part(self, index: int, low: int, high: int, level: int) -> None:
+        part, now = self._parts[index], self._now
+        problem = SatProblem(part, self._options, self._deadline)
+        with closing(problem.search(max(low, 0) or None, high if high < len(part.cells) else None)) as search:
+            for variable, cell in enumerate(part.cells, start=1):
+                if cell in self.wanted:
+                    search.prefer(
+                        [v if now[at] != (at in self.wanted) else -v for v, at in enumerate(part.cells, 1)]
+                    )
+                    if found := _found(search, -variable if now[cell] else variable, level):
+                        self._move(index, found)
+
+    def _move(self, index: int, layout: Layout) -> None:
+        """Give a part this layout, if others can make up the total. Those that moved last are tried first."""
+        room, moves = self._room(), {index: layout}
+        more = layout.count(1) - (before := self._mines(index))
+        for other in reversed(self._counts):
+            if more in room:
+                break
+            if other != index:
+                counts, base = self._counts[other], more - self._mines(other)
+                best = min(counts, key=lambda n: max(room[0] - base - n, base + n - room[-1], 0))
+                if abs(base + best) < abs(more) or base + best in room:
+                    moves[other], more = counts[best], base + best
+        if more not in room:
+            return
+        if layout.count(1) != before:
+            known = {
+                before: bytes([self._now[at] for at in self._parts[index].cells]),
+                layout.count(1): layout,
+            }
+            self._counts[index] = self._counts.pop(index, {}) | known
+        cells = (zip(self._parts[each].cells, new, strict=True) for each, new in moves.items())
+        self._step([cell for pairs in cells for cell, value in pairs if value != self._now[cell]])
+
+    def _afresh(self, cell: int) -> None:
+        supposed = self._marking.fork()
+        supposed.marks[cell] = SAFE if cell in self.first else MINE
+        mines = set(find_layout(supposed, self._deadline))
+        bound = places_marked(self._bound, b"H")
+        self._step([at for at in bound if self._now[at] != (at in mines)])
+        if cell in self.wanted:
+            raise Unfinished("a layout that was found does not change its cell")
+
+
+def _differences(one: memoryview, other: bytearray) -> list[int]:
+    changed = int.from_bytes(one) ^ int.from_bytes(other)
+    return places_marked(bytearray(changed.to_bytes(len(other))), b"\1")  # type: ignore[no-any-return]
+
+
+def _found(search: SatSearch, literal: int | None, level: int, held: Sequence[int] = ()) -> Layout | None:
+    try:
+        return search.find(literal, _CONFLICTS * _GROWTH ** (level + 1), held)
+    except Unfinished as reason:
+        if reason.stop is not Stop.EFFORT:
+            raise
+        return None

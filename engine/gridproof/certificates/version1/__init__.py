@@ -1,0 +1,1 @@
+"""The checker of version 1, whose proofs are in DRAT. Such certificates are no longer written."""
