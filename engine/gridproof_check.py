@@ -370,6 +370,8 @@ class Folder:
         """In a pack, each certificate has a prefix of its own in place of the `x` of variables and labels."""
         entry = json.loads(line)
         require(re.fullmatch("x([0-9]+_)?", prefix := entry["prefix"]), f"{pack}.layouts is damaged")
+        last = self._text(f"{pack}.layouts").rstrip("\n").rpartition("\n")[2]  # a kill may have cut it short
+        require(ENTRY.startswith(last[: len(ENTRY)]), f"{pack}.layouts is damaged")
         sections = []
         for suffix, comment, header, footer in (".opb", "*", "", ""), (".pbp", "%", HEADER, FOOTER):
             text, title = self._text(pack + suffix), f"{comment} certificate "

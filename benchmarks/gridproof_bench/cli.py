@@ -20,6 +20,7 @@ from gridproof.support.workers.runner import Workers
 from gridproof_bench.arrays import array_figures
 from gridproof_bench.batches import batch_figures
 from gridproof_bench.cases import Case, cases
+from gridproof_bench.certificates import certificate_figures
 from gridproof_bench.contests import Contest, contests
 from gridproof_bench.estimates import Accuracy, estimate_cases, run_accuracy
 from gridproof_bench.figures import Figure
@@ -154,8 +155,14 @@ def estimates(seed: int, size: int) -> Iterator[Accuracy]:
 
 @_benchmark(print_figures, _size, _positions)
 def explain(seed: int, size: int, positions: int) -> Iterator[Figure]:
-    """Time explanations and certificates."""
+    """Time explanations."""
     return reason_figures(seed, size, positions)
+
+
+@_benchmark(print_figures, _size, _positions)
+def certificates(seed: int, size: int, positions: int) -> Iterator[Figure]:
+    """Time the writing and the checking of certificates, and weigh them."""
+    return certificate_figures(seed, size, positions)
 
 
 @_benchmark(print_figures, _size, _count("--boards", 100_000, "How many to put in the batch."))

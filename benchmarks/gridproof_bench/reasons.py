@@ -1,10 +1,9 @@
-"""What explanations and certificates cost."""
+"""What explanations cost."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from statistics import fmean
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import gridproof
@@ -19,7 +18,7 @@ _CELLS_A_GAME = 4
 
 
 def reason_figures(seed: int, size: int, positions: int) -> Iterator[Figure]:
-    """Raises `Failed` if an explanation is not complete, or a certificate does not verify."""
+    """Raises `Failed` if an explanation is not complete."""
     rng = Random(f"{seed} reasons")
     expert = [puzzle.position for puzzle in expert_positions(rng, positions)]
     tights = [
@@ -33,12 +32,6 @@ def reason_figures(seed: int, size: int, positions: int) -> Iterator[Figure]:
         yield Figure(f"explain {kind}, slowest", "ms", max(times), "at most" if target else None, target)
     times = [_timed(partial(_explain, game, cell)) for game in games for cell in _cells(game, rng)]
     yield Figure("explain one cell of a game, slowest", "ms", max(times), "at most", 2000)
-    with TemporaryDirectory() as folder:
-        for kind, boards in (("expert", expert), ("tight", tights), ("game", games)):
-            times = [_timed(partial(_certify, position, folder)) for position in boards]
-            yield Figure(f"certify {kind}, slowest", "ms", max(times))
-            times = [_timed(partial(_verify, position, folder)) for position in boards]
-            yield Figure(f"verify {kind}, slowest", "ms", max(times))
 
 
 def _cells(position: Position, rng: Random) -> list[tuple[int, int]]:
@@ -59,15 +52,6 @@ def _explain(position: Position, cell: tuple[int, int] | None = None) -> None:
         each for step in explanation.steps for each in step.safe + step.mined
     }:
         raise Failed(explanation.message or "the steps do not reach every verdict")
-
-
-def _certify(position: Position, folder: str) -> None:
-    gridproof.certify(position).write(folder)
-
-
-def _verify(position: Position, folder: str) -> None:
-    if message := gridproof.verify(position, folder).message:
-        raise Failed(message)
 
 
 def _timed(call: Callable[[], None]) -> float:

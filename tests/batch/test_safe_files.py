@@ -161,7 +161,7 @@ def test_the_results_of_each_release_resume(gridproof_command, stored):
 
 
 @pytest.mark.parametrize("command", ["prove", "verify"])
-@pytest.mark.parametrize("suffix", [".drat", ".cnf", ".layout", ".claims.json"])
+@pytest.mark.parametrize("suffix", [".pbp", ".opb", ".layouts"])
 def test_a_damaged_certificate_is_not_resumed_as_ok(gridproof_command, command, suffix):
     gridproof_command("prove a.txt --certificate proofs", a_txt=(EXAMPLES / "expert.mine").read_text())
     line = f"{command} a.txt --certificate proofs --output o --resume"

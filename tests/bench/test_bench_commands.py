@@ -251,7 +251,8 @@ def test_ctrl_c_exits_with_130():
 @pytest.mark.parametrize(
     ("command", "name"),
     [
-        ("explain --positions 2 --size 12", "verify game, slowest"),
+        ("explain --positions 2 --size 12", "explain game, slowest"),
+        ("certificates --positions 2 --size 12", "check tight, slowest"),
         ("batch --boards 5 --size 12", "--jobs 2 over"),
         ("arrays --positions 5 --boards 30", "label, two threads"),
         ("learning --steps 2", "6x6x6 tasks, test"),

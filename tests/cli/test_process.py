@@ -97,21 +97,6 @@ print(len(freed))
     assert (done.returncode, done.stdout) == (0, "1\n")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("room", [2, 1024])
-def test_a_proof_that_is_not_written_whole_gives_no_certificate(room):
-    script = f"""
-import gridproof, resource
-position = gridproof.load({str(EXPERT)!r})
-assert gridproof.certify(position).files
-resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
-certificate = gridproof.certify(position)
-print(len(certificate.files), certificate.message)
-"""
-    done = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True, text=True)
-    assert done.stdout.startswith("0 there is no certificate: the proof's temporary file"), done.stderr
-
-
 def test_ctrl_c_while_the_benchmarks_start():
     script = """
 import sys

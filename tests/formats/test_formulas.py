@@ -188,8 +188,6 @@ def test_the_terminal_names_a_minimal_unsatisfiable_subset(gridproof_command):
     "command",
     [
         "grade --move 0,0",
-        "prove --certificate c",
-        "verify --certificate .",
         "convert --to mine",
         "prove --picture p.svg",
     ],
@@ -201,7 +199,7 @@ def test_a_job_for_grids_says_so(gridproof_command, command):
 def test_so_do_the_other_jobs(gridproof_command):
     assert "no regions" in gridproof_command("capture f.cnf", f_cnf=CNF).err
     assert "not a layout of mines" in gridproof_command("play --layout f.cnf").err
-    for job in gridproof.picture, gridproof.certify, gridproof.advise:
+    for job in gridproof.picture, gridproof.advise:
         with pytest.raises(BoardError, match="no grid"):
             job(NAMED)
     assert gridproof.prove(NAMED)._repr_svg_() is None

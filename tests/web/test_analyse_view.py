@@ -180,6 +180,7 @@ def test_the_address_keeps_the_position(visit):
     shows_analysis(tab, position)
     assert gridproof.load(tab.download("As .mine")) == position
     assert tab.download("As PNG").read_bytes().startswith(b"\x89PNG")
+    assert tab.download("Certificate of the verdicts").suffix == ".zip"
     tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab.button("Copy link")
     tab.says("Copied", "share")

@@ -1,6 +1,7 @@
 """The server as a process, spoken to over HTTP."""
 
 import http.client
+import io
 import json
 import os
 import random
@@ -8,10 +9,12 @@ import re
 import select
 import signal
 import socket
+import subprocess
 import sys
 from contextlib import ExitStack, closing
 from itertools import product
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
@@ -271,3 +274,10 @@ def test_a_chance_is_rounded_alike_everywhere(gridproof_command):
     assert (kind["text"], kind["says"]) == ("13%", "12.5% chance of a mine")
     assert "13% 13%" in gridproof_command("analyze a.json", a_json=json.dumps(board)).out
     assert {percent(chance) for chance in (0.0625, 1 - 0.9375 - 1e-16)} == {"6.3%"}
+
+
+def test_a_certificate_comes_with_its_record_and_its_checker(tmp_path):
+    ZipFile(io.BytesIO(answered("write", FIVE | {"format": "certificate"}))).extractall(tmp_path)
+    command = [sys.executable, "-I", "-S", "gridproof_check.py", "results.jsonl", "proofs"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+    assert json.loads((tmp_path / "results.jsonl").read_text())["rows"] == FIVE["rows"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 
 @dataclass(slots=True, eq=False)
@@ -95,7 +96,7 @@ class Script:
             return self._note(fact, "qed : -1;")
         words = list(map(self._cited, fact.parents))
         if fact.rule == "rup":
-            return self._note(fact, f"rup {fact} : {' '.join(words)};")
+            return self._note(fact, f"rup {fact} : {' '.join(word for word, _ in groupby(words))};")
         first, *rest = (
             word if factor == 1 else f"{word} {factor} *"
             for word, factor in zip(words, fact.factors, strict=True)

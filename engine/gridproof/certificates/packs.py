@@ -15,7 +15,7 @@ _FULL = 2_000_000  # bytes in a pack. Checking one certificate reads all of its 
 def posed(subject: Any) -> dict[str, Any]:
     """The fields of a record from which the checker builds the constraints."""
     if isinstance(subject, System):
-        return {"cells": subject.cells, "constraints": subject._numbered(), "mines": subject.mines}
+        return {"cells": list(subject.cells), "constraints": subject._numbered(), "mines": subject.mines}
     return {"rows": list(subject.rows), "mines": subject.mines}
 
 
@@ -42,7 +42,7 @@ def is_stored(folder: Folder, name: str, fingerprint: str | None) -> bool:
 
 
 class Packer:
-    """Adds certificates to a folder, in new packs only. Those that are written survive a kill at any moment."""
+    """Adds certificates to a folder, in new packs only. The files are whole after each certificate."""
 
     def __init__(self, stack: ExitStack, path: str, guard: Guard) -> None:
         self._path, self._guard, self._open = path, guard, stack.enter_context(ExitStack())

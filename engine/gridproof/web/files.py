@@ -4,9 +4,12 @@ import io
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import gridproof_check
+from gridproof.batch.jobs import Job
 from gridproof.core.system import System
-from gridproof.formats import addresses, dumps, streams
+from gridproof.formats import Entry, addresses, dumps, streams
 from gridproof.formats.boards import Kind, Positions, Regions
 from gridproof.formats.deals import deal_in
 from gridproof.formats.replays.reading import is_replay
@@ -20,6 +23,7 @@ from gridproof.render.pictures.drawing import Picture
 from gridproof.render.records import Record
 from gridproof.support.english import counted, name_of
 from gridproof.support.errors import BoardError, OptionError, check_choice
+from gridproof.support.json_text import encoded
 from gridproof.web.answers import captured, reasoned
 from gridproof.web.fields import Download, check_fits, check_rows
 from gridproof.web.games import game_record
@@ -114,7 +118,7 @@ def write(fields: Download, time_limit: float) -> bytes:
         picture = _picture(fields, time_limit) if kind == "position" else scenes.picture(captured(fields))
         return picture.png() if format == "png" else picture.svg().encode()
     if kind == "position":
-        return _text(fields).encode()
+        return _certificate(fields, time_limit) if format == "certificate" else _text(fields).encode()
     check_choice("format", format, ("text", "link", "svg", "png"))
     rows = captured(fields).before
     return "\n".join([*(rows if format == "text" else [addresses.address("regions", rows)]), ""]).encode()
@@ -128,6 +132,20 @@ def _text(fields: Download) -> str:
     if fields.open_edges and fields.format == "mine":
         raise BoardError("a .mine file holds a whole board, and this one has an open edge; save it as text")
     return dumps(position, fields.format)
+
+
+def _certificate(fields: Download, time_limit: float) -> bytes:
+    """An archive with all that is needed to check the verdicts: the record, the evidence and the checker."""
+    job = Job("prove", {"flags": fields.flag_mode(), "time_limit": time_limit / 3, "certificate": True})
+    outcome = job.outcome(Entry("position", board=fields.position()))
+    if not outcome.certificate or outcome.certificate.message:
+        raise BoardError(outcome.message)
+    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr("results.jsonl", encoded(job.record(outcome)) + "\n")
+        archive.write(gridproof_check.__file__, "gridproof_check.py")
+        for name, text in outcome.certificate.files.items():
+            archive.writestr(f"proofs/{name}", text)
+    return content.getvalue()
 
 
 def _picture(fields: Download, time_limit: float) -> Picture:

@@ -59,6 +59,7 @@ export class Analyse extends Editor {
         "As JSON": "json",
         "Picture as SVG": "svg",
         "As PNG": "png",
+        "Certificate of the verdicts": "certificate",
       },
     });
     const { parts } = this;

@@ -6,7 +6,7 @@ import { kept } from "./storage.js";
 
 const ADDRESS_MS = 250; // browsers limit how often the address may change
 const MOST_STATES = 100;
-const SUFFIXES = { text: "txt" }; // where it is not the name of the format
+const SUFFIXES = { text: "txt", certificate: "zip" }; // where it is not the name of the format
 
 /** The output of one editor, which it tells of each new `fragment` by an "address" event. */
 export class Sharing {

@@ -1,20 +1,18 @@
 import json
-import random
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from pysat.solvers import Minisat22
 
 import brute_force
-from gridproof import Position, certify, verify
+from gridproof import Position, verify
+from gridproof.certificates.version1.claims import Claims, stem
+from gridproof.certificates.version1.formula import Cnf, Premises
 from gridproof.core.proving.solvers import Solver
-from gridproof.minesweeper.certificates import formula, writing
-from gridproof.minesweeper.certificates.claims import Claims, stem
-from gridproof.minesweeper.certificates.formula import Cnf, Premises
-from gridproof.support.rectangles_kernel import cells_marked
 
 STORED = Path(__file__).parent / "version1"
 POSITION = Position(["12HHH", "3HHHH", "HHHHH", "HH2H1", "HHHHH"], 5)
@@ -22,9 +20,7 @@ POSITION = Position(["12HHH", "3HHHH", "HHHHH", "HH2H1", "HHHHH"], 5)
 
 @pytest.fixture
 def base(tmp_path):
-    certify(POSITION).write(tmp_path)
-    assert verify(POSITION, tmp_path).status == "ok"
-    return tmp_path / stem(POSITION)
+    return shutil.copytree(STORED, tmp_path / "old") / stem(POSITION)
 
 
 def edit(base, suffix, change):
@@ -36,27 +32,11 @@ def forge(base, position=POSITION, **changes):
     """Change the claims, and make the formula and the names of the files agree with them."""
     claims = Claims.from_json(Path(f"{base}.claims.json").read_text())
     claims = replace(claims, rows=position.rows, mines=position.mines, **changes)
-    edit(base, ".claims.json", lambda _: claims.to_json())
+    edit(base, ".claims.json", lambda text: json.dumps(json.loads(text) | asdict(claims)))
     edit(base, ".cnf", lambda _: Cnf(claims, Premises(claims)).to_dimacs())
     for path in list(base.parent.iterdir()):
         path.rename(path.with_name(path.name.replace(base.name, stem(position))))
     return verify(position, base.parent)
-
-
-@settings(max_examples=300)
-@given(brute_force.positions(most_hidden=9, flags=True), st.sampled_from(["trust", "trust", "check"]))
-def test_certificates_verify_and_claim_just_the_verdicts(tmp_path_factory, case, flags):
-    rows, mines = case
-    if flags == "check" and "".join(rows).count("F") > 2:
-        return
-    folder, position = tmp_path_factory.getbasetemp() / "certificates", Position(rows, mines)
-    certify(position, flags=flags).write(folder)
-    result, expected = verify(position, folder), brute_force.verdicts(rows, mines, flags)
-    assert result.status == ("ok" if expected else "inconsistent")
-    if expected:
-        assert (sorted(result.safe), sorted(result.mined)) == tuple(
-            cells_marked(expected, mark) for mark in "SM"
-        )
 
 
 @settings(max_examples=400)
@@ -105,9 +85,8 @@ def test_a_changed_clue_or_total_is_rejected(base, position, words):
 
 
 def test_a_changed_total_is_rejected_even_with_a_layout_that_fits(base):
-    looser = Position(POSITION.rows, 6)
-    edit(base, ".layout", lambda _: certify(looser).files[f"{stem(looser)}.layout"])
-    assert "the proof fails" in forge(base, looser).message
+    edit(base, ".layout", lambda text: text[:3] + "*" + text[4:])
+    assert "the proof fails" in forge(base, Position(POSITION.rows, 6)).message
 
 
 def test_a_changed_claim_is_rejected(base):
@@ -156,35 +135,15 @@ def test_malformed_claims_are_rejected(base, change):
     assert not verify(POSITION, base.parent).verified
 
 
-@pytest.mark.parametrize(("module", "limit"), [(writing, "MOST_CONFLICTS"), (formula, "MOST_TOTAL_CLAUSES")])
-def test_past_a_limit_the_cells_that_need_the_total_are_named(gridproof_command, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 0)
+def test_old_results_are_checked_in_full(gridproof_command, base):
     board = json.dumps({"rows": POSITION.rows, "mines": 5})
-    runs = [
-        gridproof_command(f"{job} a.jsonl --certificate c --json", a_jsonl=board)
-        for job in ("prove", "verify")
-    ]
-    for run in runs:
-        assert (run.status, run.records[0]["status"]) == (1, "partial")
-        assert run.records[0]["uncertified"] == runs[0].records[0]["safe"]
-        assert "uncertified: (0, 3), (0, 4)" in run.err
-    assert (runs[1].records[0]["safe"], len(runs[1].records[0]["mined"])) == ([], 3)
-
-
-def test_the_commands_and_an_id_that_names_a_path(gridproof_command, tmp_path):
-    boards = [brute_force.random_position(random.Random(seed), 6, 6, 24, 0.3) for seed in range(5)]
-    text = "".join(
-        json.dumps({"id": "../out", "rows": rows, "mines": mines}) + "\n" for rows, mines in boards
-    )
-    assert gridproof_command("prove a.jsonl --certificate c --jobs 2", a_jsonl=text).status == 0
-    assert (sorted(path.name for path in tmp_path.iterdir()), len(list(tmp_path.glob("c/*")))) == (
-        ["a.jsonl", "c"],
-        20,
-    )
-    run = gridproof_command("verify a.jsonl --certificate c")
-    assert (run.status, run.out.count("verified")) == (0, 5)
-    run = gridproof_command("verify a.jsonl --certificate c --mines 1")
-    assert (run.status, run.out.count("REJECTED")) == (1, 5)
+    (record,) = gridproof_command("prove a.jsonl --json", a_jsonl=board).records
+    line = "verify r.jsonl --certificate old --json"
+    run = gridproof_command(line, r_jsonl=json.dumps(record))
+    assert (run.status, len(run.records[0]["undecided"])) == (0, 5)
+    record["verdicts"][0] = "..SSS"
+    run = gridproof_command(line, r_jsonl=json.dumps(record))
+    assert (run.status, "cell (0, 2)" in run.err) == (1, True)
 
 
 def test_a_stored_certificate_of_version_1_verifies():
