@@ -5,10 +5,10 @@
 RESULTS and DIR are what `gridproof prove --output RESULTS --certificate DIR` wrote. The exit status is 0 if
 the status and every verdict of every record are shown, and 1 otherwise.
 
-Cell number `v`, counted from 1 in reading order, is the variable `xv`, which is 1 for a mine. In the code, the
-literal `v` says that it is a mine and `-v` that it is safe. The constraints are built from the record alone.
+Cell number `v`, counted from 1 in reading order, is the variable `xv`, which is 1 for a mine. In the code,
+the literal `v` says that it is a mine and `-v` that it is safe. The constraints come from the record alone.
 
-- `S`, `M` and "inconsistent" need a derivation from those constraints, in a small part of VeriPB 3's language.
+- `S`, `M` and "inconsistent" need a derivation from those constraints, by three of VeriPB 3's rules.
 - `?` needs a layout with a mine on the cell and one without. Each layout must meet every constraint.
 """
 
@@ -227,7 +227,7 @@ def conflict(inequalities: list[Inequality]) -> bool:
 
 
 def witnessed(problem: Problem, layout: str, changes: list[list[int]]) -> set[int]:
-    """The literals that hold in some layout. Each change lists the cells that differ from the layout before."""
+    """The literals that hold in some layout. A change lists the cells that differ from the layout before."""
     require(re.fullmatch("[*.]*", layout) and len(layout) == len(problem.marks), "the layout is malformed")
     for v, (mark, symbol) in enumerate(zip(problem.marks, layout, strict=True), 1):
         if mark != "H" and (symbol == "*") != (mark == "F"):

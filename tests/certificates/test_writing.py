@@ -1,4 +1,4 @@
-"""Every verdict gets its evidence, by each of the methods. Set VERIPB to have that program check the proofs too."""
+"""Every verdict gets its evidence, by each of the methods."""
 
 import json
 import os
@@ -146,14 +146,13 @@ def test_free_cells_cost_one_change_each():
 
 
 @pytest.mark.skipif("VERIPB" not in os.environ, reason="set VERIPB to the path of that program")
-@pytest.mark.parametrize("conflicts", [deriving._CONFLICTS, 0])
-def test_veripb_accepts_every_kind_of_proof(gridproof_command, monkeypatch, conflicts):
-    monkeypatch.setattr(deriving, "_CONFLICTS", conflicts)
+def test_veripb_accepts_every_kind_of_proof(gridproof_command, monkeypatch):
     subjects = of_every_kind()
+    lines = "".join(json.dumps(json.loads(dumps(subject, "json"))) + "\n" for subject in subjects)
+    gridproof_command("prove a.jsonl --certificate c/packs --output r", a_jsonl=lines)
+    monkeypatch.setattr(deriving, "_CONFLICTS", 0)
     for subject in subjects:
         certify(subject).write("c")
-    lines = "".join(json.dumps(json.loads(dumps(subject, "json"))) + "\n" for subject in subjects)
-    gridproof_command("prove a.jsonl --certificate c/packs --output r --jobs 1", a_jsonl=lines)
     proofs = list(Path("c").rglob("*.pbp"))
     for proof in proofs:
         done = subprocess.run([os.environ["VERIPB"], proof.with_suffix(".opb"), proof], capture_output=True)

@@ -277,7 +277,8 @@ def test_a_chance_is_rounded_alike_everywhere(gridproof_command):
 
 
 def test_a_certificate_comes_with_its_record_and_its_checker(tmp_path):
-    ZipFile(io.BytesIO(answered("write", FIVE | {"format": "certificate"}))).extractall(tmp_path)
+    reply = tasks.answer("write", json.dumps(FIVE | {"format": "certificate"}).encode(), {}, 60)
+    ZipFile(io.BytesIO(reply.content)).extractall(tmp_path)
     command = [sys.executable, "-I", "-S", "gridproof_check.py", "results.jsonl", "proofs"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
     assert json.loads((tmp_path / "results.jsonl").read_text())["rows"] == FIVE["rows"]

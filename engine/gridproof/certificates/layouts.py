@@ -1,8 +1,8 @@
 """A chain of layouts in which each undecided cell changes at least once.
 
 The prover's walk flips many cells between one layout and the next. A solver takes the cells that it misses:
-in whole components, whose mines the others then make up for, or in windows of a large one. *Free* cells, which
-are in no constraint, take up whatever the others leave of the total.
+in whole components, whose mines the others then make up for, or in windows of a large one. *Free* cells,
+which are in no constraint, take up whatever the others leave of the total.
 """
 
 from collections.abc import Sequence

@@ -65,7 +65,7 @@ class Learner:
         return added(terms) if len(terms) > 1 else fact
 
     def around(self, start: Iterable[int]) -> Iterator[tuple[Fact, list[int]]]:
-        """The facts that these cells are joined to, the nearest first, each with the open cells that it adds."""
+        """The facts that are joined to these cells, nearest first, each with the open cells that it adds."""
         queue, met, cells, known = deque(start), set(), set(), self.known
         while queue:
             cell = queue.popleft()
@@ -213,7 +213,7 @@ class Learner:
         return causes
 
     def _learn(self, broken: Fact) -> None:
-        """Learn the clause of the first unique implication point, and go back to where it forces a literal."""
+        """Learn the clause of the first unique implication point, and go back to where it propagates."""
         true, causes = self.true, self._causes(broken)
         level = true[causes[-1]][1] if causes else 0
         seen, units, reasons, clause = set(), [], [broken], []

@@ -1,4 +1,4 @@
-"""Certificates in files. A pack is a formula, a proof and a file of layouts, which many certificates share."""
+"""Certificates in files. A pack is a formula, a proof and a file of layouts, which many share."""
 
 import json
 import os
@@ -20,7 +20,7 @@ def posed(subject: Any) -> dict[str, Any]:
 
 
 def parts_of(stored: Stored, place: int) -> dict[str, str]:
-    """What a certificate adds to each file of a pack. Its variables and labels must differ from the others'."""
+    """What a certificate adds to each file of a pack. Its variables and labels get a prefix."""
     prefix = f"x{place}_" if place else "x"
     title = f"certificate {stored.entry['name']} {prefix}\n"
     return {

@@ -46,7 +46,7 @@ class Verification:
 def verify(
     position: Subject, folder: str | os.PathLike[str], record: Mapping[str, Any] | None = None
 ) -> Verification:
-    """Check the certificate of a position or a system and, if it is given, the `record` that `prove` wrote."""
+    """Check the certificate of a position or a system and, if it is given, the `record` of `prove`."""
     Inquiry(position, resolve())  # which refuses anything else
     problem, path = posed(position), os.path.abspath(folder)
     try:

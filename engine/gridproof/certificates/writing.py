@@ -51,7 +51,7 @@ class Certificate:
 
 
 def certify(position: Subject, **options: Any) -> Certificate:
-    """A certificate of all verdicts of a position or a system, or that no layout fits. Options as in `prove`."""
+    """A certificate of all verdicts, or that no layout fits. It takes what `prove` takes."""
     proving = resolve(**options)
     try:
         verdicts = Inquiry(position, proving).verdicts()

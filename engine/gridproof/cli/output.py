@@ -60,11 +60,12 @@ class Output:
     def _write(self, answer: Answer, view: str, how: dict[str, Any]) -> None:
         for note in answer.notes:
             tell(f"{name_of(answer.id)}: note: {note}")
-        if (outcome := answer.outcome) and (
-            self._draw or (answer.cut_off and not self._as_json and outcome.seconds > _WORTH_SHOWING)
+        if (
+            (outcome := answer.outcome)
+            and (self._draw or (answer.cut_off and not self._as_json and outcome.seconds > _WORTH_SHOWING))
+            and (outcome.result or outcome.conflict or outcome.entry.doubtful is not None)
         ):
-            if outcome.result or outcome.conflict or outcome.entry.doubtful is not None:
-                self._show(printable(name_of(answer.id)), outcome, view, how)
+            self._show(printable(name_of(answer.id)), outcome, view, how)
         if answer.message is not None and (not answer.cut_off or self._as_json or self._draw):
             tell(f"{name_of(answer.id)}: {answer.status}: {answer.message}")
 

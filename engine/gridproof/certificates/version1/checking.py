@@ -23,7 +23,7 @@ def exists(position: Position, folder: str) -> bool:
 
 
 def checked(position: Position, folder: str) -> tuple[Claims, str]:
-    """The claims, once dratify has checked the proof against a rebuilt formula; and the files' fingerprint."""
+    """The claims, once dratify has checked the proof against a rebuilt formula; and a fingerprint."""
     paths = [Path(folder, stem(position) + suffix) for suffix in SUFFIXES]
     claims = _check(position, Path(folder, stem(position)))
     return claims, fingerprint(path.read_bytes() if path.is_file() else b"" for path in paths)
