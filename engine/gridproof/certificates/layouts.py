@@ -222,7 +222,7 @@ class Chain:
 
 def _differences(one: memoryview, other: bytearray) -> list[int]:
     changed = int.from_bytes(one) ^ int.from_bytes(other)
-    return places_marked(bytearray(changed.to_bytes(len(other))), b"\1")  # type: ignore[no-any-return]
+    return places_marked(bytearray(changed.to_bytes(len(other))), b"\1")
 
 
 def _found(search: SatSearch, literal: int | None, level: int, held: Sequence[int] = ()) -> Layout | None:

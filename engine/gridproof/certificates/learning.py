@@ -43,7 +43,7 @@ class Learner:
     def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
             if fact.degree > 0:
-                row = [fact.slack, max(fact.weights.values(), default=0), fact]
+                row: list[Any] = [fact.slack, max(fact.weights.values(), default=0), fact]
                 for literal, weight in fact.weights.items():
                     self._rows[-literal].append((row, weight))
                     row[0] -= weight * (-literal in self.true)
@@ -162,7 +162,7 @@ class Learner:
             else:
                 self._head += 1
                 if -trail[self._head - 1] in self._watches and (fact := self._visit(-trail[self._head - 1])):
-                    return fact  # type: ignore[no-any-return]
+                    return fact
         return None
 
     def _visit(self, false: int) -> Fact | None:
