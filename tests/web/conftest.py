@@ -25,7 +25,7 @@ def visit(browser, server):
         window, phone = dict(zip(("width", "height"), size, strict=True)), size[0] < 820
         contexts.append(browser.new_context(viewport=window, has_touch=phone, is_mobile=phone))
         page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on(
             "request", lambda sent: sent.url.removeprefix("blob:").startswith(at) or faults.append(sent.url)

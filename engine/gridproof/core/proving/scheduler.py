@@ -28,7 +28,7 @@ from gridproof.core.proving.windows import Windows
 from gridproof.core.rules_kernel import Frontier
 from gridproof.support.deadlines import Deadline
 
-_FIRST_BOXES, _FIRST_STEPS, _GROWTH = 400, 100_000, 4  # the counter's slice, for each component
+_FIRST_STEPS, _GROWTH = 100_000, 4  # the counter's slice, for each component
 _MEGABYTES = 250
 _USUAL = DEFAULT_SOLVER, "native", DEFAULT_TOTAL_ENCODING
 _SOLVER_WORK, _BATCH_CELLS = 400_000, 400
@@ -135,7 +135,7 @@ class Scheduler:
     def _counted(self) -> bool:
         """Whether the counter's next slice answers everything."""
         level, found = min(next(self._levels), 10), None
-        effort = Effort(_FIRST_BOXES * _GROWTH**level, _FIRST_STEPS * _GROWTH**level)
+        effort = Effort(len(self._marking.marks), _FIRST_STEPS * _GROWTH**level)
         megabytes = max(quick_megabytes(len(self._marking.marks)), _MEGABYTES if level else 0)
         with suppress(MemoryError):
             found = forced_by_count(self._marking, effort, megabytes, self._deadline.check)
