@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, starmap
 from operator import invert
 from typing import TYPE_CHECKING, Any
 
@@ -47,14 +47,13 @@ class Constraint:
 
     def __post_init__(self) -> None:
         where = "a constraint" if self.name is None else f"constraint {quoted(self.name)}"
-        object.__setattr__(self, "cells", _distinct(self.cells, where))
-        for bound in ("low", "high"):
-            object.__setattr__(self, bound, whole_number(getattr(self, bound), f"the bound of {where}"))
+        cells, bound = _distinct(self.cells, where), f"the bound of {where}"
+        vars(self).update(cells=cells, low=whole_number(self.low, bound), high=whole_number(self.high, bound))
 
 
 def exactly(k: int, cells: Iterable[Hashable], name: Any = None) -> Constraint:
     """The constraint that exactly `k` of the cells are mines."""
-    return Constraint(_taken(cells, "cells"), k, k, name)
+    return Constraint(cells, k, k, name)  # type: ignore[arg-type]
 
 
 def at_least(k: int, cells: Iterable[Hashable], name: Any = None) -> Constraint:
@@ -65,7 +64,7 @@ def at_least(k: int, cells: Iterable[Hashable], name: Any = None) -> Constraint:
 
 def at_most(k: int, cells: Iterable[Hashable], name: Any = None) -> Constraint:
     """The constraint that `k` or fewer of the cells are mines."""
-    return Constraint(_taken(cells, "cells"), 0, k, name)
+    return Constraint(cells, 0, k, name)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -105,7 +104,7 @@ class System(Subject):
         names = tuple(each.name for each in given)
         vars(self).update(
             mines=None if mines is None else whole_number(mines, "mines"),
-            _sums=packed(map(self._sum, range(len(given)))),
+            _sums=packed(starmap(self._sum, enumerate(given))),
             _names=names if any(name is not None for name in names) else (),
         )
 
@@ -184,19 +183,21 @@ class System(Subject):
         except (KeyError, TypeError):
             raise BoardError(f"{reprlib.repr(cell)} is not among the cells of the system") from None
 
-    def _sum(self, label: int) -> Sum:
+    def _sum(self, label: int, each: Constraint) -> Sum:
         """A cell and its negation count exactly once between them, so such a pair goes."""
-        each = self.constraints[label]
-        try:
-            literals = [
-                ~self._find(cell.cell) if isinstance(cell, Not) else self._find(cell) for cell in each.cells
-            ]
-        except BoardError as error:
-            name = quoted(label if each.name is None else each.name)
-            raise BoardError(f"constraint {name} has an unknown cell: {error}") from None
-        both = set(literals).intersection(map(invert, literals))
-        low, high = (max(-_FAR, min(bound - len(both) // 2, _FAR)) for bound in (each.low, each.high))
-        return [at for at in literals if at not in both], low, high
+        literals: list[Any] = list(map(self._numbers.get, each.cells))
+        if None in literals:  # a cell is negated, or unknown
+            try:
+                literals = [
+                    ~self._find(at.cell) if isinstance(at, Not) else self._find(at) for at in each.cells
+                ]
+            except BoardError as error:
+                name = quoted(label if each.name is None else each.name)
+                raise BoardError(f"constraint {name} has an unknown cell: {error}") from None
+            both = set(literals).intersection(map(invert, literals))
+            literals = [at for at in literals if at not in both]
+        pairs = (len(each.cells) - len(literals)) // 2
+        return literals, max(-_FAR, min(each.low - pairs, _FAR)), max(-_FAR, min(each.high - pairs, _FAR))
 
     def _marking(self, flags: str = "check", weighed: bool = False) -> Marking:
         blanks, weighed = vars(self).setdefault("_blanks", {}), weighed or self.mines is not None
@@ -290,7 +291,7 @@ def _taken(items: Iterable[Any], name: str, keys: bool = False) -> tuple[Any, ..
     So does one of mappings, such as a node's neighbours in networkx. In any other, the values may be weights.
     """
     if (
-        not keys
+        not (keys or isinstance(items, (list, tuple)))  # which is much quicker to ask than of a mapping
         and isinstance(items, Mapping)
         and not all(isinstance(each, Mapping) for each in items.values())
     ):
