@@ -36,7 +36,7 @@ def test_from_a_study_file_with_an_own_encoding_to_a_report(bench):
         'name = "<b>$x$ & y"\nencoding = ["native", "=a_b.py"]\nsolver = ["minicard", "cadical195"]\n'
         'count = "full"\npresolve = false\n'
     )
-    result = bench(f"encodings study/s.toml {TINY} --jobs 2")
+    result = bench(f"encodings study/s.toml {TINY} --jobs 2 --run-commands")
     assert (result.exit_code, "Left out of <b>$x$ & y: native, cadical195" in result.stderr) == (0, True)
     for record in records():
         assert (record["status"], record["seed"], record["machine"]["compiled"] in (True, False)) == (
@@ -85,7 +85,7 @@ def test_a_crash_a_hang_and_a_hog_are_one_record_each(bench):
     result = bench(
         f"encodings --encoding hang.py,crash.py,hog.py,direct,bdd --count full --boards wide.mine {limits}"
     )
-    assert result.exit_code == 0
+    assert result.exit_code == 1
     assert [each["status"] for each in records()] == ["timeout", "crash", "memory", "too large", "solved"]
 
 

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from random import Random
 
 from gridproof.core.jobs.notations import opb
-from gridproof.core.proving.meter import Shape
+from gridproof.core.proving.meter import Requirement
 from gridproof.core.proving.solvers import Solver
 from gridproof.render.records import Record
 from gridproof.support.deadlines import Deadline, Unfinished
@@ -17,13 +17,16 @@ _SAMPLES = 12
 _SECONDS = 30
 
 
-def blamed(shapes: Collection[Shape], surely_wrong: bool, run: StudyRun) -> Record:
+def blamed(requirements: Collection[Requirement], surely_wrong: bool, run: StudyRun) -> Record:
     """The fields for the record. If no single constraint is seen to fail, the example is the whole board."""
-    suspects, deadline = sorted(each for each in shapes if each.encoding not in BUILT_IN), Deadline(_SECONDS)
+    suspects, deadline = (
+        sorted(each for each in requirements if each.encoding not in BUILT_IN),
+        Deadline(_SECONDS),
+    )
     with suppress(Unfinished):
-        for shape in suspects:
-            if (true := _misjudged(shape, deadline)) is not None:
-                return _example(*_shrunk(shape, true, deadline))
+        for requirement in suspects:
+            if (true := _misjudged(requirement, deadline)) is not None:
+                return _example(*_shrunk(requirement, true, deadline))
     if not (suspects and surely_wrong):
         return {}
     notes = [
@@ -32,9 +35,9 @@ def blamed(shapes: Collection[Shape], surely_wrong: bool, run: StudyRun) -> Reco
     return {"counterexample": opb(*run.instance.problem().plain(), notes)}
 
 
-def _misjudged(shape: Shape, deadline: Deadline) -> list[int] | None:
+def _misjudged(requirement: Requirement, deadline: Deadline) -> list[int] | None:
     """The true variables of an assignment that the encoding gets wrong, sought next to the bounds."""
-    name, size, low, high = shape
+    name, size, low, high = requirement
     variables, rng = [*range(1, size + 1)], Random(0)
     find_encoding(name).between(formula := Formula(size), variables, low, high)
     with closing(Solver("minicard", deadline)) as solver:
@@ -48,24 +51,24 @@ def _misjudged(shape: Shape, deadline: Deadline) -> list[int] | None:
     return None
 
 
-def _shrunk(shape: Shape, true: list[int], deadline: Deadline) -> tuple[Shape, list[int]]:
+def _shrunk(requirement: Requirement, true: list[int], deadline: Deadline) -> tuple[Requirement, list[int]]:
     """Take away false literals, or true ones, in ever smaller steps while it still fails."""
-    step = shape.size
+    step = requirement.size
     with suppress(Unfinished):
         while step:
-            name, size, low, high = shape
+            name, size, low, high = requirement
             for less in (0, step) if step < size else ():
-                smaller = Shape(name, size - step, max(low - less, 0), min(high - less, size - step))
+                smaller = Requirement(name, size - step, max(low - less, 0), min(high - less, size - step))
                 if smaller.low <= smaller.high and (found := _misjudged(smaller, deadline)) is not None:
-                    shape, true = smaller, found
+                    requirement, true = smaller, found
                     break
             else:
                 step //= 2
-    return shape, true
+    return requirement, true
 
 
-def _example(shape: Shape, true: list[int]) -> Record:
-    name, size, low, high = shape
+def _example(requirement: Requirement, true: list[int]) -> Record:
+    name, size, low, high = requirement
     bound = f"exactly {low}" if low == high else f"from {low} to {high}"
     verb = "refuses" if low <= len(true) <= high else "admits"
     message = f"the encoding {name} is wrong: for {bound} of {size} literals, it {verb} {len(true)} true"

@@ -115,11 +115,11 @@ def _perform(run: StudyRun) -> Record:
     patience = (2 if run.instance.question else 1) * run.time_limit + _GRACE_SECONDS
     with TemporaryDirectory() as folder:
         outcome = PARENTS.call(partial(_measured, folder), run, patience)
-    shapes, rows = outcome.pop("shapes", ()), outcome.pop("rows", None)
+    requirements, rows = outcome.pop("requirements", ()), outcome.pop("rows", None)
     if outcome["status"] == SOLVED and rows and (fault := jobs.against_reference(run, rows)):
         outcome |= {"status": WRONG, "message": fault}
-    if outcome["status"] in (WRONG, "crash") and shapes:
-        found = PARENTS.call(partial(blamed, shapes, outcome["status"] == WRONG), run, _SETUP_SECONDS)
+    if outcome["status"] in (WRONG, "crash") and requirements:
+        found = PARENTS.call(partial(blamed, requirements, outcome["status"] == WRONG), run, _SETUP_SECONDS)
         outcome |= found if "counterexample" in found else {}
     return run.record(outcome)
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from gridproof import OptionError, Position, read_positions
-from gridproof.core.jobs.exporting import Problem, export_options, problem_of
+from gridproof.core.jobs.exporting import Statement, export_options, problem_of
 from gridproof.core.proving.options import Options
 from gridproof.core.system import System
 from gridproof.formats import Entry
@@ -84,7 +84,7 @@ class Instance(NamedTuple):
             return subject.rows, subject.mines
         return [len(subject.cells), *subject._sums], subject.mines
 
-    def problem(self, options: Options | None = None) -> Problem:
+    def problem(self, options: Options | None = None) -> Statement:
         """Every constraint, the total (plain, without `options`), and what the question assumes."""
         cell, assume, _ = self.question or (None, None, None)
         return problem_of(self.subject._marking(), cell, assume == "mine", options or export_options("opb"))

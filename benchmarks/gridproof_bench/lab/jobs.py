@@ -14,7 +14,7 @@ from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.jobs.notations import SUM_WRITERS, dimacs
 from gridproof.core.marking import MINE, SAFE, Sum
 from gridproof.core.proving.backbone import WrongLayout
-from gridproof.core.proving.meter import SHAPES, Meter, Shape, metered
+from gridproof.core.proving.meter import REQUIREMENTS, Meter, Requirement, metered
 from gridproof.core.proving.solvers import Solver
 from gridproof.core.subject import Subject
 from gridproof.render.records import Record
@@ -55,11 +55,11 @@ def warm_up(run: StudyRun) -> None:
 
 
 def perform(run: StudyRun, folder: str) -> Record:
-    """Beside its fields, the record has the `shapes` that were encoded, and the `rows` that were proved."""
+    """The record also has the `requirements` that were encoded, and the `rows` that were proved."""
     warm_up(run)
-    SHAPES.set(shapes := set[Shape]())
+    REQUIREMENTS.set(requirements := set[Requirement]())
     rng = Random(f"{run.instance.name} {run.repeat}") if run.repeat else None
-    record: Record = {"status": SOLVED, "shapes": shapes}
+    record: Record = {"status": SOLVED, "requirements": requirements}
     with metered() as meter:
         try:
             if run.instance.question or run.configuration.outside:

@@ -27,7 +27,7 @@ class Export:
     """Variable `v` is true if `cells[v - 1]` is a mine. Any higher variable is auxiliary."""
 
 
-class Problem(NamedTuple):
+class Statement(NamedTuple):
     """Constraints before any encoding. The `cells` are the first of the `variables`.
 
     A literal stands in the total as often as its weight.
@@ -39,7 +39,7 @@ class Problem(NamedTuple):
     notes: list[str]
     variables: int
 
-    def in_form(self, form: str | None) -> "Problem":
+    def in_form(self, form: str | None) -> "Statement":
         """From one whose total is plain."""
         if form != "residual" or not self.total:
             return self
@@ -48,13 +48,13 @@ class Problem(NamedTuple):
             *self.notes,
             "the total is in its residual form: multiples of the others are subtracted from it",
         ]
-        return Problem(self.cells, self.clues + short, [total], notes, variables)
+        return Statement(self.cells, self.clues + short, [total], notes, variables)
 
-    def unweighted(self) -> "Problem":
+    def unweighted(self) -> "Statement":
         if not self.total:
             return self
         variables, ties, total = with_copies(self.variables, self.total[0])
-        return Problem(self.cells, self.clues + ties, [total], self.notes, variables)
+        return Statement(self.cells, self.clues + ties, [total], self.notes, variables)
 
     def encoded(self, options: Options) -> Formula:
         _, clues, totals, _, variables = self.unweighted()
@@ -85,7 +85,7 @@ class Problem(NamedTuple):
         )
 
 
-def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Problem:
+def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Statement:
     """It has one more constraint if there is a `cell`: that it is `mined`, or is not."""
     known, marking = Knowledge(marking), marking.own()
     variables = {at: number for number, at in enumerate(marking.places("H"), start=1)}
@@ -116,7 +116,7 @@ def problem_of(marking: Marking, cell: Any, mined: bool, options: Options) -> Pr
     total = (
         [] if marking.mines is None else [(_total_order(known, variables, options), known.left, known.left)]
     )
-    problem = Problem(tuple(map(marking.cell, variables)), clues, total, notes, len(variables))
+    problem = Statement(tuple(map(marking.cell, variables)), clues, total, notes, len(variables))
     problem = problem.in_form(options.total_form)  # before the question, which must not shape the total
     return problem._replace(clues=problem.clues + asked)
 

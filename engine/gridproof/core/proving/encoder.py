@@ -10,7 +10,7 @@ from contextlib import closing
 from functools import partial
 
 from gridproof.core.marking import Sum
-from gridproof.core.proving.meter import RUNNING, SHAPES, Shape
+from gridproof.core.proving.meter import REQUIREMENTS, RUNNING, Requirement
 from gridproof.core.proving.options import Options
 from gridproof.core.proving.part import WIDE, encoding_for
 from gridproof.support.deadlines import Deadline, Unfinished
@@ -26,8 +26,8 @@ def require(
 ) -> None:
     """From `low` to `high` of the literals are true. Raises `Unfinished` or `FormulaTooLarge`."""
     encoding = find_encoding(name)
-    if (shapes := SHAPES.get()) is not None:
-        shapes.add(Shape(name, len(literals), low, high))
+    if (requirements := REQUIREMENTS.get()) is not None:
+        requirements.add(Requirement(name, len(literals), low, high))
     # A metered run is a process of its own under limits already, and a worker's start would add to its time.
     if clauses_needed(encoding, len(literals), low, high) <= _MOST_HERE or RUNNING.get():
         encoding.between(formula, literals, low, high)
@@ -53,8 +53,10 @@ def require(
 def require_clues(formula: Formula, clues: Sequence[Sum], options: Options, deadline: Deadline) -> None:
     """The same for each of the clues, in their encoding."""
     narrow = find_encoding(name := str(options.clue_encoding))
-    if (shapes := SHAPES.get()) is not None:
-        shapes.update(Shape(name, len(own), low, high) for own, low, high in clues if len(own) <= WIDE)
+    if (requirements := REQUIREMENTS.get()) is not None:
+        requirements.update(
+            Requirement(name, len(own), low, high) for own, low, high in clues if len(own) <= WIDE
+        )
     for index, (literals, low, high) in enumerate(clues):
         if not index % 1024 or len(literals) > WIDE:
             deadline.check()

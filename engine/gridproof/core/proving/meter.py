@@ -28,7 +28,7 @@ class Meter:
     solving_seconds: float = 0.0
 
 
-class Shape(NamedTuple):
+class Requirement(NamedTuple):
     """What an encoding was asked for: from `low` to `high` of so many literals."""
 
     encoding: str
@@ -38,7 +38,7 @@ class Shape(NamedTuple):
 
 
 RUNNING: ContextVar[Meter | None] = ContextVar("meter", default=None)
-SHAPES: ContextVar[set[Shape] | None] = ContextVar("shapes", default=None)
+REQUIREMENTS: ContextVar[set[Requirement] | None] = ContextVar("requirements", default=None)
 """A study sets it, to learn what was encoded."""
 
 
