@@ -66,7 +66,9 @@ def residual(
     if linear and exact:
         rounded = (
             (scale, [round(scale * each) for each in duals])
-            for duals, scale in product(_duals(exact, size, deadline), _SCALES)
+            for duals, scale in product(
+                _duals(exact, size, [False] * (high < size) + [True] * (low > 0), deadline), _SCALES
+            )
         )
         scale, best = min([*choices, *rounded], key=lambda choice: _difficulty(left(choice)))
         choices = [(scale, best), (scale, _improved(exact, size, scale, best))]
@@ -189,8 +191,8 @@ def _improved(clues: Sequence[Sum], size: int, scale: int, multipliers: list[int
     return multipliers
 
 
-def _duals(clues: Sequence[Sum], size: int, deadline: Deadline) -> Iterator[list[float]]:
-    """Those for the fewest mines, and for the most. Whatever the solver ends with is sound."""
+def _duals(clues: Sequence[Sum], size: int, sides: list[bool], deadline: Deadline) -> Iterator[list[float]]:
+    """For the fewest mines (False) or the most (True). Whatever the solver ends with is sound."""
     import highspy  # slow to import
 
     highs, costs = highspy.Highs(), _signed(clues, size, 1, [0] * len(clues))[1:]
@@ -204,13 +206,13 @@ def _duals(clues: Sequence[Sum], size: int, deadline: Deadline) -> Iterator[list
     for option, value in (settings | {"threads": 1}).items():
         highs.setOptionValue(option, value)
     highs.addCols(len(costs), costs, [0] * len(costs), [1] * len(costs), 0, [], [], [])
-    members, sides = [each for clue in clues for each in clue[0]], [*map(_side, clues)]
+    members, needs = [each for clue in clues for each in clue[0]], [*map(_side, clues)]
     starts = [0, *accumulate(len(clue[0]) for clue in clues[:-1])]
     columns, signs = [abs(each) - 1 for each in members], [1 if each > 0 else -1 for each in members]
-    highs.addRows(len(clues), sides, sides, len(members), starts, columns, signs)
+    highs.addRows(len(clues), needs, needs, len(members), starts, columns, signs)
     highs.HandleUserInterrupt = True
-    for sense in highspy.ObjSense.kMinimize, highspy.ObjSense.kMaximize:
-        highs.changeObjectiveSense(sense)
+    for most in sides:
+        highs.changeObjectiveSense(highspy.ObjSense.kMaximize if most else highspy.ObjSense.kMinimize)
         # HiGHS fixes its number of threads once for each calling thread, which the user's own code may share.
         with ThreadPoolExecutor(1) as thread:
             try:
