@@ -79,6 +79,13 @@ def test_another_file_goes_only_with_overwrite(gridproof_command, folder, comman
     assert (Path(name).read_bytes() != b"mine", Path("label.draft").read_text()) == (True, "mine too")
 
 
+@pytest.mark.parametrize("command", ["prove a.txt --output loop", "export a.txt --to opb --output loop/a"])
+def test_a_place_that_cannot_be_written_is_named(gridproof_command, monkeypatch, command):
+    monkeypatch.setattr("sys.stdout.fileno", lambda: os.open(os.devnull, os.O_WRONLY), raising=False)
+    os.symlink("loop", "loop")
+    assert " to loop" in gridproof_command(command, a_txt="1H").err
+
+
 @pytest.mark.parametrize("suffix", ["png", "svg"])
 def test_its_own_pictures_are_neither_inputs_nor_in_the_way(gridproof_command, suffix):
     for _ in range(2):

@@ -66,7 +66,8 @@ def run(arguments: list[str] | None = None) -> int:
         tell(f"gridproof: {out_of_memory()}")
         return 1
     except OSError as error:  # the readers report their own, so this one is of the output
-        tell(f"gridproof: cannot write the results: {error.strerror or error}")
+        place = f" to {error.filename}" if error.filename else ""
+        tell(f"gridproof: cannot write the results{place}: {error.strerror or error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return 1
     return status

@@ -85,7 +85,7 @@ class Guard:
         if os.path.exists(path) and not (os.path.isfile(path) and os.access(path, os.W_OK)):
             Path(path).write_bytes(data)  # a device takes it, and a protected file refuses it
             return
-        real = Path(path).resolve()
+        real = Path(os.path.realpath(path))
         draft = real.with_name(f".{os.urandom(8).hex()}.draft")
         try:
             draft.write_bytes(data)
@@ -95,7 +95,8 @@ class Guard:
         except OSError as error:
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
 
     @contextmanager
     def opened(self, path: Place, ours: bool = False, resumable: bool = False) -> Iterator[IO[Any]]:
@@ -142,7 +143,7 @@ def _locked(path: Place) -> Iterator[None]:
     """Keep other runs from a file. The lock is a hidden file beside it, so anyone can still read this one."""
     from filelock import FileLock, Timeout  # slow to import
 
-    real = Path(path).resolve()
+    real = Path(os.path.realpath(path))
     lock = FileLock(real.with_name(f".{real.name}.lock"), blocking=False, thread_local=False)
     with writing_to(path):
         real.parent.stat()  # or the lock would make the folder
