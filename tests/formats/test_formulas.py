@@ -126,6 +126,42 @@ def test_an_objective_is_ignored_with_a_note():
         assert len(gridproof.parse("min: +3 x1 x2;\n+1 x1 +1 x2 >= 1;").constraints) == 1
 
 
+@pytest.mark.parametrize("remark", ["c ind 1 0", "c p show 1 0", "c p weight -1 0.3 0"])
+def test_another_kind_of_count_is_ignored_with_a_note(remark):
+    with pytest.warns(UserWarning, match="each model of all the variables counts once") as notes:
+        gridproof.parse(f"p cnf 2 1\n{remark}\n{remark}\n1 2 0")
+    assert len(notes) == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["p cnf 2 1\n1 2 0", "P CNF 2 1\n1 2 0", "x1 + x2 >= 1;", "+1*x1 +1*x2 >= 1;"]
+)
+@pytest.mark.parametrize("around", ["# mine\n{}\n// end", "% mine\n{}", "```\n{}\n```", "\ufeff{}"])
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_a_pasted_formula_is_no_board(text, around, end):
+    system = gridproof.parse(around.format(text).replace("\n", end))
+    assert system.constraints == (gridproof.at_least(1, ["x1", "x2"], 1),)
+
+
+@pytest.mark.parametrize("name", ["x1 + x2 >= 1;", "from p cnf 2 1"])
+def test_a_name_makes_no_formula(name):
+    system = System("a", [at_most(1, ["a"], name)])
+    assert gridproof.parse(gridproof.dumps(system)) == system
+
+
+def test_a_title_may_stand_above_the_header_but_no_clause():
+    assert gridproof.parse("My formula\np cnf 2 1\n1 2 0").cells == ("x1", "x2")
+    with pytest.raises(BoardError, match="line 1: expected the header"):
+        gridproof.parse("1 0\np cnf 2 1\n1 2 0")
+
+
+def test_the_terminal_gives_fractions_and_says_where_the_rest_is(gridproof_command):
+    Path("a.cnf").write_text("p cnf 30 1\n-1 2 0")
+    shown = gridproof_command("analyze a.cnf --fractions").out
+    assert "33.3% = 1/3: x1" in shown
+    assert "--json has the lists in full" in shown
+
+
 def test_a_bound_on_all_variables_is_the_total():
     position = gridproof.load(Path(__file__).parents[2] / "examples/expert.mine")
     assert [gridproof.parse(gridproof.export(position, to).text).mines for to in ("opb", "knf")] == [99, 99]

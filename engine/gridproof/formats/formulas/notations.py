@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterator
 
 from gridproof.core.system import System
 from gridproof.formats.formulas.sums import Sums
+from gridproof.formats.text import tidy
 from gridproof.support.errors import BoardError
 
 NOTATIONS = "dimacs", "knf", "opb"
 
 _SUFFIXES = {"cnf": "dimacs", "wcnf": "dimacs", "dimacs": "dimacs", "knf": "knf", "opb": "opb", "wbo": "opb"}
-_PROBLEM = re.compile(r"\s*+(?:c.*+\s++)*+p[ \t]+(?:w?c|k)nf\b")
-_LINEAR = re.compile(
-    r"\s*+(?:\*(?!\s*#variable=).*+\s++)*+(?:\*\s*#variable=|(?:min|max):|[-+]? ?\d+\s+~?x\d)"
-)
+_LINE = r"(?<![^\r\n\ufeff])[ \t]*+"
+_PROBLEM = re.compile(_LINE + r"p[ \t]++(?:w?c|k)nf\b", re.IGNORECASE)
+_LINEAR = re.compile(_LINE + r"(?:\* *#variable=|[-+*~ \d]*+x\d[-+*~ x\d]*+[<>]?=[-+ \d]++;)")
+_OPENING = re.compile(r"\s*+(?:\*.*+\s++)*+(?:(?:min|max):|[-+]? ?\d+\s+~?x\d)")
+_OTHER_COUNTS = {"ind": "the projection", "p show": "the projection", "p weight": "the weighting of literals"}
+_OTHER_COUNT = re.compile(rf"c ({'|'.join(_OTHER_COUNTS)}) -?\d")
 _DECLARED = re.compile(r"#(variable|constraint)=\s*(\d{1,18})")
 _TERM = re.compile(r"\s*+(?:([-+]?+)\s*+(\d*+)\s*+\*?+\s*+(~?+)x(\d++)(?!\S*[a-zA-Z_]))")
 _STATEMENT = re.compile(r"([^<>=]*+)(>=|<=|=)\s*+([-+]?)\s*+(\d++)\s*+")
@@ -23,17 +26,17 @@ _USUAL = re.compile(r"((?:[-+]1 ~?+x\d++ )++)(>?=) ([-+]?\d++) ?;")
 
 
 def notation_of(text: str, name: str) -> str | None:
-    """By how the text starts, or else by the name of its file."""
-    if _PROBLEM.match(text):
+    """By a header or a constraint, whatever stands above it, or else by the name of the file."""
+    if _PROBLEM.search(text):
         return "knf"
-    return (
-        "opb" if _LINEAR.match(text) else _SUFFIXES.get(name.lower().removesuffix(".gz").rpartition(".")[2])
-    )
+    if _OPENING.match(text) or _LINEAR.search(text):
+        return "opb"
+    return _SUFFIXES.get(name.lower().removesuffix(".gz").rpartition(".")[2])
 
 
 def read(text: str, notation: str, notes: list[str], total: int | None) -> System:
     """It adds `notes` on what was left out."""
-    lines = _Lines(text)
+    lines = _Lines(tidy(text))
     reader: Callable[[_Lines, list[str]], Sums] = _opb if notation == "opb" else _clauses
     try:
         return reader(lines, notes).system(total)
@@ -46,30 +49,35 @@ def read(text: str, notation: str, notes: list[str], total: int | None) -> Syste
 
 
 class _Lines:
-    """The lines that are not blank. It knows which it has come to."""
+    """The lines that are neither blank nor the comments of other files. It knows which it has come to."""
 
     def __init__(self, text: str) -> None:
         self._text, self.number, self.last = text, 1, ""
 
     def __iter__(self) -> Iterator[str]:
-        for number, line in enumerate(io.StringIO(self._text.removesuffix("\x1a"), newline=None), start=1):
-            if line := line.strip():
+        for number, line in enumerate(io.StringIO(self._text), start=1):
+            if (line := line.strip()) == "%" or (line and not line.startswith(("#", "%", "//"))):
                 self.number, self.last = number, line
                 yield line
 
 
-def _clauses(lines: _Lines, _: list[str]) -> Sums:
+def _clauses(lines: _Lines, notes: list[str]) -> Sums:
     """A clause ends at its 0, on whichever line. In KNF, `k BOUND` before the literals asks for so many."""
     sums, promised, literals, bound = None, 0, list[int](), None
     for line in lines:
         if line[0] == "c":
+            if other := _OTHER_COUNT.match(line):
+                note = f"{_OTHER_COUNTS[other[1]]} is ignored, so each model of all the variables counts once"
+                notes += [note] * (note not in notes)
             continue
-        if line[0] == "%":  # the files of SATLIB end so
+        if line == "%" and sums:  # the files of SATLIB end so
             break
-        words = line.split()
+        words = line.lower().split()
         if sums is None:
             if words[1:2] == ["wcnf"] or words[0] == "h":
                 raise BoardError("the clauses of a MaxSAT problem have weights, and gridproof takes none")
+            if words[0] != "p" and words[-1] != "0":  # a title
+                continue
             if len(words) != 4 or words[:2] not in (["p", "cnf"], ["p", "knf"]) or "-" in line:
                 raise BoardError("expected the header 'p cnf VARIABLES CLAUSES', or 'p knf' for KNF")
             sums, promised = Sums(int(words[2])), int(words[3])

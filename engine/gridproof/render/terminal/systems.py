@@ -19,6 +19,7 @@ _MOST_NAMES, _MOST_STEPS, _LEVELS = 12, 200, 3
 class _View:
     def __init__(self, screen: Screen, system: System) -> None:
         self._screen, self._system, self.marking = screen, system, system._marking()
+        self.shortened = False
 
     def say(self, text: str) -> None:
         """For what the engine has not worded already."""
@@ -29,6 +30,7 @@ class _View:
 
     def names(self, items: Sequence[Any], number: int | None = None) -> str:
         more = (number or len(items)) - _MOST_NAMES
+        self.shortened |= more > 0
         return " ".join(map(str, items[:_MOST_NAMES])) + (f" and {more:,} more" if more > 0 else "") or "none"
 
     def verdicts(self, verdicts: Verdicts) -> None:
@@ -49,7 +51,8 @@ class _View:
                 "The cells with the lowest chance of a mine" + ("" if odds.exact else ", by estimate") + ":"
             )
         for chance, cells, number in levels:
-            self.tell(f"  {percent(chance)}: {self.names(cells, number)}")
+            exact = f" = {odds.fractions[cells[0]]}" if odds.fractions else ""
+            self.tell(f"  {percent(chance)}{exact}: {self.names(cells, number)}")
 
     def steps(self, steps: Sequence[Step]) -> None:
         for number, step in enumerate(steps[:_MOST_STEPS], start=1):
@@ -98,4 +101,4 @@ def show(screen: Screen, name: str, outcome: Outcome[System, Any], kind: str, re
         view.verdicts(result.verdicts if kind == "odds" else result)
         if kind == "odds":
             view.odds(result.odds)
-    screen.say(f"That took {duration(outcome.seconds)}.")
+    screen.say(f"That took {duration(outcome.seconds)}." + " --json has the lists in full." * view.shortened)
