@@ -7,7 +7,7 @@ it and usually many others, as the search is told to prefer all that are still w
 from collections.abc import Callable, Iterable
 
 from gridproof.core.proving.layouts_kernel import fits, unmet
-from gridproof.core.proving.part import Layout, Part, Search
+from gridproof.core.proving.part import Layout, LayoutSearch, Part
 from gridproof.support.deadlines import Unfinished
 
 
@@ -35,7 +35,7 @@ def unseen(part: Part, layouts: Iterable[Layout]) -> list[int]:
 
 
 def refute(
-    search: Search,
+    search: LayoutSearch,
     part: Part,
     wanted: list[int],
     refuted: list[int],

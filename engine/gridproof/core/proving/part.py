@@ -81,7 +81,7 @@ def encoding_for(size: int, chosen: str, for_total: str) -> str:
     return for_total if chosen == "direct" and size > WIDE else chosen
 
 
-class Search(Protocol):
+class LayoutSearch(Protocol):
     """Finds layouts of one part, under fixed bounds on its mines."""
 
     def find(self, literal: int | None = None) -> Layout | None:
@@ -94,17 +94,17 @@ class Search(Protocol):
         """Release the solver."""
 
 
-class Problem(Protocol):
+class PartProblem(Protocol):
     """One part in the hands of a back end. It holds no solver between searches."""
 
-    def search(self, low: int | None = None, high: int | None = None) -> Search:
+    def search(self, low: int | None = None, high: int | None = None) -> LayoutSearch:
         """Start a search among the layouts with at least `low` and at most `high` mines."""
 
-    def search_exactly(self, mines: int) -> Search:
+    def search_exactly(self, mines: int) -> LayoutSearch:
         """Start a search with "exactly `mines`" as one plain constraint over all the cells."""
 
     def extreme(self, most: bool) -> Layout:
         """A layout with the fewest mines, or the most. Some layout must be known to exist."""
 
 
-Backend = Callable[[Part], Problem]
+Backend = Callable[[Part], PartProblem]

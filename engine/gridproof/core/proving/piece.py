@@ -7,7 +7,7 @@ from operator import itemgetter
 from gridproof.core.count_sets import highest, lowest, members, runs, span
 from gridproof.core.proving.backbone import checked, refute, unseen
 from gridproof.core.proving.clues import Solved
-from gridproof.core.proving.part import Backend, Layout, Part, Problem, Search
+from gridproof.core.proving.part import Backend, Layout, LayoutSearch, Part, PartProblem
 
 
 class Piece:
@@ -63,10 +63,10 @@ class Piece:
         return wanted
 
     @cached_property
-    def _problem(self) -> Problem:
+    def _problem(self) -> PartProblem:
         return self._backend(self.part)
 
-    def _search(self, counts: range) -> Search:
+    def _search(self, counts: range) -> LayoutSearch:
         low, high = counts[0], counts[-1]
         return self._problem.search(
             low if low > lowest(self.possible) else None, high if high < highest(self.possible) else None
