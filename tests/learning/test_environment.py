@@ -10,6 +10,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import gridproof
 from gridproof import BoardError, Deal, OptionError, Position
+from openings import position_after
 
 ID = "gridproof.learning:Minesweeper-v0"
 
@@ -50,7 +51,7 @@ def test_it_plays_labels_and_grades_as_the_engine_does(board, rule):
                 assert len(deal.mines) == mines
                 assert after[cell] in ([0] if rule == "modern" else range(9))
             opened += [cell] * (cell not in deal.mines)
-            assert Position.from_array(after, mines) == deal.position(opened)
+            assert Position.from_array(after, mines) == position_after(deal, opened)
             assert win[1] == info["won"] == ((after < 0).sum() == mines)
             assert over == (info["won"] or cell in deal.mines)
             assert progress == pytest.approx((after >= 0).sum() / (width * height - mines))

@@ -8,8 +8,8 @@ from statistics import fmean
 
 from gridproof import Deal, Position, explain, prove
 from gridproof.core.proving.meter import metered
+from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.render.records import Record
-from gridproof.support.rectangles import with_marks
 from gridproof.support.rectangles_kernel import cells_marked
 from gridproof.support.workers.runner import Work
 from gridproof_bench.lab.journal import digest_of, new_record
@@ -37,7 +37,7 @@ class SweptGame:
         return digest_of(self.size, self.density, self.seed)
 
 
-class _Board:
+class _ProofGame(Minefield):
     """Mines placed uniformly, except around the centre, where the game opens."""
 
     def __init__(self, game: SweptGame) -> None:
@@ -45,39 +45,39 @@ class _Board:
         spared = {centre, *neighbours(centre, size, size)}
         cells = [cell for cell in product(range(size), range(size)) if cell not in spared]
         number = min(max(round(game.density * size * size), 1), len(cells))
-        self.mines = frozenset(Random(f"phase {size} {game.density} {game.seed}").sample(cells, number))
-        self._deal = Deal(size, size, self.mines)
-        self.position = self._deal.position([centre])
+        mines = Random(f"phase {size} {game.density} {game.seed}").sample(cells, number)
+        super().__init__(Deal(size, size, frozenset(mines)))
+        self.open(centre)
 
-    def play(self, player: _Player) -> int:
-        """Flag and open all that the player proves, until it is stuck. Returns the mines found so far."""
-        while self.move(player(self.position)):
+    def go_on(self, player: _Player) -> int:
+        """Note and open all that the player proves, until it is stuck. Returns the mines found so far."""
+        while self.move(player(self.noted)):
             pass
-        return sum(row.count("M") for row in self.position.rows)
+        return self.board.marks.count(b"M")
 
     def move(self, verdicts: Sequence[str]) -> bool:
         """Whether a cell was opened. Raises `AssertionError` for a verdict against the hidden layout."""
         safe, mined = cells_marked(verdicts, "S"), cells_marked(verdicts, "M")
-        if not self.mines.isdisjoint(safe) or not self.mines.issuperset(mined):
+        self.board.mark(mined, "M")
+        self.open(*safe)
+        if self.hit or not self.deal.mines.issuperset(mined):
             raise AssertionError("a verdict contradicts the hidden layout")
-        flagged = Position(with_marks(self.position.rows, dict.fromkeys(mined, "M")), len(self.mines))
-        self.position = self._deal.position(safe, flagged)
         return bool(safe)
 
 
 def _play(game: SweptGame) -> Record:
     """Once with the rules and, where they stall, the smallest reason; and once with the solver alone."""
-    board = _Board(game)
-    found, largest = board.play(by_rules), 0
-    while (result := explain(board.position)).steps:
+    board = _ProofGame(game)
+    found, largest = board.go_on(by_rules), 0
+    while (result := explain(board.noted)).steps:
         largest = max(largest, *(0 if step.uses_count else len(step.clues) for step in result.steps))
         board.move(result.verdicts.rows)
-        board.play(by_rules)
+        board.go_on(by_rules)
     with metered() as meter:
-        by_sat = _Board(game).play(lambda position: prove(position, presolve=False).rows)
-    if by_sat != board.play(by_rules):
+        by_sat = _ProofGame(game).go_on(lambda position: prove(position, presolve=False).rows)
+    if by_sat != board.go_on(by_rules):
         raise AssertionError("the solver alone and with the rules found different mines")
-    figures = {"mines": len(board.mines), "by_rules": found, "by_sat": by_sat, "largest_reason": largest}
+    figures = {"mines": len(board.deal.mines), "by_rules": found, "by_sat": by_sat, "largest_reason": largest}
     return _record(game, "ok", None) | figures | vars(meter)
 
 

@@ -23,7 +23,9 @@ from gridproof import (
     read_positions,
 )
 from gridproof.minesweeper.playing.deals import Size, dealt
+from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.minesweeper.playing.selfplay import Series
+from openings import position_after
 
 OWN = "def guess(position):\n    from gridproof import prove\n    return min(prove(position).undecided)\n"
 
@@ -42,6 +44,19 @@ def test_numbers(board):
     for cell in product(range(deal.height), range(deal.width)):
         around = len(deal.mines.intersection(brute_force.neighbours(*cell, deal.height, deal.width)))
         assert deal.number(cell) == (9 if cell in deal.mines else around)
+
+
+@pytest.mark.parametrize("board", ["9x7x6", "1x9x2", "9x1x2", "4x4x7"])
+def test_a_minefield_opens_what_a_plain_recursion_does(board):
+    for seed in range(10):
+        field, opened = Minefield(deal := generate(board, seed=seed)), []
+        safe = sorted(set(product(range(deal.height), range(deal.width))) - deal.mines)
+        for cell in Random(seed).sample(safe, len(safe)):
+            field.play("click", cell)
+            opened.append(cell)
+            assert field.position == position_after(deal, opened)
+            assert field.left == "".join(field.position.rows).count("H") - len(deal.mines)
+        assert field.result == "won"
 
 
 def test_the_incremental_table_guesses_only_where_the_prover_finds_nothing_safe():
@@ -101,7 +116,7 @@ def test_the_prover_clears_a_no_guess_board(board, options):
         assert (deal.size, deal.start) == (Size.parse(board), options.get("first", deal.start))
         assert deal == generate(board, seed=seed, no_guess=True, **options)
         opened = {deal.start}
-        while safe := prove(position := deal.position(opened)).safe:
+        while safe := prove(position := position_after(deal, opened)).safe:
             opened |= safe
         assert "".join(position.rows).count("H") == len(deal.mines)
 

@@ -18,6 +18,7 @@ from gridproof import (
     rate,
 )
 from gridproof.support.rectangles import block, with_marks
+from openings import position_after
 
 
 def cells_of(height, width):
@@ -38,8 +39,8 @@ def test_grades_are_those_of_brute_force():
     seen = set()
     for seed in range(60):
         deal = generate("4x4x4", seed=seed)
-        position = deal.position(
-            [deal.start, *Random(seed).sample(sorted(set(cells_of(4, 4)) - deal.mines), 2)]
+        position = position_after(
+            deal, [deal.start, *Random(seed).sample(sorted(set(cells_of(4, 4)) - deal.mines), 2)]
         )
         hidden, fitting = layouts(position)
         chances = {cell: sum(cell in mines for mines in fitting) / len(fitting) for cell in hidden}

@@ -10,15 +10,10 @@ from gridproof.support import deadlines
 DEAL = Deal(2, 4, frozenset({(0, 3)}), (0, 0))
 
 
-@pytest.mark.parametrize(
-    ("cell", "cause"), [((-1, 0), "outside"), ((0, 4), "outside"), ((0, 3), "is a mine")]
-)
-def test_a_deal_opens_only_its_safe_cells(cell, cause):
-    with pytest.raises(BoardError, match=cause):
-        DEAL.position([cell])
-    if cause == "outside":
-        with pytest.raises(BoardError, match=cause):
-            DEAL.number(cell)
+@pytest.mark.parametrize("cell", [(-1, 0), (0, 4)])
+def test_a_deal_has_no_number_outside_its_board(cell):
+    with pytest.raises(BoardError, match="outside"):
+        DEAL.number(cell)
 
 
 def test_a_game_on_a_given_deal():

@@ -1,7 +1,6 @@
 """Boards with their mines: sizes, rules and seeded deals."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -106,16 +105,6 @@ class Deal(Drawable):
         """What the cell shows, or `MINE`. Raises `BoardError` if it is not on the board."""
         mark = self._solution[checked_cell(cell, self.height, self.width)]
         return MINE if mark == "*" else int(mark)
-
-    def position(self, opened: Iterable[Cell] = (), before: Position | None = None) -> Position:
-        """What a player sees after opening these safe cells."""
-        from gridproof.minesweeper.playing.minefield import Minefield
-
-        field = Minefield(self, Board(before.rows, len(self.mines)) if before else None)
-        field.open(*(checked_cell(cell, self.height, self.width) for cell in opened))
-        if field.hit:
-            raise BoardError(f"the cell {field.hit} is a mine, so no position follows from opening it")
-        return Position(field.board.rows(), len(self.mines))
 
 
 def dealt(size: Size, rule: str, first: Cell, random: Random) -> Deal:

@@ -51,6 +51,11 @@ class Minefield:
         """What is open or flagged, without the notes."""
         return Position(self.board.rows(_AS_SEEN), self.board.mines)
 
+    @property
+    def noted(self) -> Position:
+        """The same with the notes, which then count as given."""
+        return Position(self.board.rows(), self.board.mines)
+
     def play(self, action: Action, cell: Cell) -> None:
         """Make a move. The action "flag" puts a flag on, or takes it off."""
         if action == "flag" and (mark := self.board[cell]) in "HF":

@@ -16,7 +16,6 @@ from gridproof.core.proving.options import resolve
 from gridproof.core.rules import connected
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.minefield import Minefield
-from gridproof.minesweeper.position import Position
 from gridproof.support.deadlines import Deadline
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import Cell, block
@@ -89,8 +88,7 @@ class Climb(Minefield):
     def rating(self) -> Rating:
         total = guess = False
         while not self.clears(2):
-            position = Position(self.board.rows(), self.board.mines)
-            verdicts = Inquiry(position, resolve(), self._deadline).verdicts()
+            verdicts = Inquiry(self.noted, resolve(), self._deadline).verdicts()
             verdicts._require_all()
             if not verdicts.safe:
                 guess, self._pending = True, 0
