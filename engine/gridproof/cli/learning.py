@@ -85,14 +85,14 @@ def score(
 
     REPLIES is JSON Lines, each with an "id" and a "reply".
     """
-    from gridproof.learning.scoring import Scorecard, read_replies, scored
+    from gridproof.learning.scoring import ReplyTotals, read_replies, scored
 
     piped = replies is getattr(sys.stdin, "buffer", False)
     if piped and source == "-":
         raise OptionError("only one of TASKS and REPLIES can be standard input")
     lists = {name: field for name in ("safe", "mined") if (field := choices.pop(name))}
     texts = read_replies(replies.read(), replies.name) if replies else None
-    totals, faults, notes = Scorecard(), 0, set[str]()
+    totals, faults, notes = ReplyTotals(), 0, set[str]()
     with ExitStack() as stack:
         write = _writer(
             stack, as_json, output, overwrite, *(["-" if piped else replies.name] if replies else [])

@@ -119,7 +119,7 @@ def _listed(fields: Mapping[str, Any], name: str, path: str) -> Any:
         raise BoardError(f"cannot read the {name} cells under {path!r}: {cause}") from None
 
 
-class Scorecard:
+class ReplyTotals:
     """Sums over the tasks that were marked, by difficulty."""
 
     def __init__(self) -> None:
