@@ -65,7 +65,7 @@ def _long_batch(folder: Path, seed: int, boards: int) -> Iterator[Figure]:
     )
     if peer_ms:
         ratio = min(peer_ms) / 1000 * boards / min(run.cpu_seconds for run in runs[1])
-        yield Figure(f"{TOOLLIB.name}'s deduction over --jobs 1, in CPU time", "times", ratio, "at least", 5)
+        yield Figure(f"{TOOLLIB.name}'s deduction over --jobs 1, in CPU time", "times", ratio, "at least", 7)
     yield Figure(
         "the same boards, analyze --jobs 1", "boards/CPU-s", boards / batch("analyze", 1).cpu_seconds
     )

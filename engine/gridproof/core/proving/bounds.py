@@ -11,16 +11,14 @@ the weights are rounded, and the argument is made in integers.
 
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
 from math import isfinite
 
+from gridproof.core.proving.highs import linear_program, solve
 from gridproof.core.proving.part import Layout, Part
 from gridproof.support.deadlines import Deadline
 
 _SCALE = 720720 << 10  # a multiple of 1 to 16, which keeps simple fractions exact
 _IMPORT_SECONDS = 1.0
-_MOST_SECONDS = 5.0  # for one linear program, which Ctrl-C cannot stop
 
 
 def refuted_by_weights(part: Part, weights: Sequence[int]) -> list[int] | None:
@@ -52,50 +50,21 @@ class Relaxation:
     """A part whose cells may hold any fraction of a mine. Its solutions stay close to the `near` literals."""
 
     def __init__(self, part: Part, near: list[int], deadline: Deadline) -> None:
-        import highspy
-
-        self._library = highspy
-        self._part, self._deadline, self._highs = part, deadline, highspy.Highs()
-        self._highs.silent()
-        self._highs.setOptionValue("presolve", "off")  # which would hide why there is no solution
-        self._highs.setOptionValue("threads", 1)
-        size, (scopes, low, high) = len(part.cells), zip(*part.clues, strict=True)
-        self._highs.addCols(
-            size, [(each < 0) - (each > 0) for each in near], [0] * size, [1] * size, 0, [], [], []
-        )
-        members = [variable - 1 for variables in scopes for variable in variables]
-        starts = [0, *accumulate(map(len, scopes[:-1]))]
-        self._highs.addRows(len(scopes), low, high, len(members), starts, members, [1] * len(members))
+        self._part, self._deadline = part, deadline
+        self._highs = linear_program([(each < 0) - (each > 0) for each in near], part.clues)
 
     def ask(self, literal: int | None) -> tuple[Layout | None, list[int] | None]:
         """A rounded solution in which the literal holds, or else what `refuted_by_weights` finds."""
         highs = self._highs
-        self._deadline.check()
-        highs.setOptionValue(
-            "time_limit", highs.getRunTime() + min(self._deadline.seconds_left(), _MOST_SECONDS)
-        )
         if literal:
             highs.changeColBounds(abs(literal) - 1, literal > 0, literal > 0)
-        # HiGHS fixes its number of threads once for each calling thread, which the user's own code may share.
-        with ThreadPoolExecutor(1) as thread:
-            layout, ray = thread.submit(self._solved).result()
+        layout, ray, status = None, [], solve(highs, self._deadline)
+        if status == "kOptimal":
+            layout = bytes(value > 0.5 for value in highs.getSolution().col_value)
+        elif status == "kInfeasible" and highs.getDualRayExist()[1]:
+            ray = highs.getDualRay()[2].tolist()
         if literal:
             highs.changeColBounds(abs(literal) - 1, 0, 1)
         if not (largest := max(map(abs, ray), default=0)) or not all(map(isfinite, ray)):
             return layout, []
         return None, refuted_by_weights(self._part, [round(-each / largest * _SCALE) for each in ray])
-
-    def _solved(self) -> tuple[Layout | None, list[float]]:
-        """A rounded solution, or a ray that shows that there is none. Neither, if HiGHS fails."""
-        highs, statuses, failed = (
-            self._highs,
-            self._library.HighsModelStatus,
-            self._library.HighsStatus.kError,
-        )
-        status = None if highs.run() == failed else highs.getModelStatus()
-        if status == statuses.kOptimal:
-            return bytes(value > 0.5 for value in highs.getSolution().col_value), []
-        if status == statuses.kInfeasible:
-            outcome, found, ray = highs.getDualRay()
-            return None, ray.tolist() if found and outcome != failed else []
-        return None, []

@@ -76,7 +76,7 @@ def _culprit(part: Part, components: list[Part], backend: Backend) -> list[int]:
     """Out of a part that has no layout, the cells of a component that has none, if it holds one whole."""
     within = set(part.cells)
     for component in components:
-        if within.issuperset(component.cells):
+        if len(component.cells) < len(within) and within.issuperset(component.cells):
             with closing(backend(component).search()) as search:
                 if search.find() is None:
                     return component.cells

@@ -13,19 +13,18 @@ force is forced, so it needs fewer conflicts than the corner at which the simple
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import accumulate, pairwise, product
+from itertools import pairwise, product
 from math import gcd, isfinite
 from typing import NamedTuple
 
 from gridproof.core.marking import Sum
+from gridproof.core.proving.highs import linear_program, solve
 from gridproof.core.proving.part import WIDE
 from gridproof.support.deadlines import Deadline
 
 _SCALES = (1, 2, 3, 4, 6, 12, 840)  # the last suits a bound so tight that all weights above 0 are too heavy
 _MOST_STEPS = 100  # of the interior point method, which needs about 15
 _SWEEPS = 2
-_LOOK_SECONDS = 0.05
 
 
 class Residual(NamedTuple):
@@ -193,35 +192,11 @@ def _improved(clues: Sequence[Sum], size: int, scale: int, multipliers: list[int
 
 def _duals(clues: Sequence[Sum], size: int, sides: list[bool], deadline: Deadline) -> Iterator[list[float]]:
     """For the fewest mines (False) or the most (True). Whatever the solver ends with is sound."""
-    import highspy  # slow to import
-
-    highs, costs = highspy.Highs(), _signed(clues, size, 1, [0] * len(clues))[1:]
-    highs.silent()
-    settings = {
-        "solver": "ipm",
-        "run_crossover": "off",
-        "presolve": "off",
-        "ipm_iteration_limit": _MOST_STEPS,
-    }
-    for option, value in (settings | {"threads": 1}).items():
-        highs.setOptionValue(option, value)
-    highs.addCols(len(costs), costs, [0] * len(costs), [1] * len(costs), 0, [], [], [])
-    members, needs = [each for clue in clues for each in clue[0]], [*map(_side, clues)]
-    starts = [0, *accumulate(len(clue[0]) for clue in clues[:-1])]
-    columns, signs = [abs(each) - 1 for each in members], [1 if each > 0 else -1 for each in members]
-    highs.addRows(len(clues), needs, needs, len(members), starts, columns, signs)
-    highs.HandleUserInterrupt = True
-    for most in sides:
-        highs.changeObjectiveSense(highspy.ObjSense.kMaximize if most else highspy.ObjSense.kMinimize)
-        # HiGHS fixes its number of threads once for each calling thread, which the user's own code may share.
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                running = thread.submit(highs.run)
-                while wait([running], _LOOK_SECONDS).not_done:
-                    deadline.check()
-            except BaseException:
-                highs.cancelSolve()
-                raise
-        duals = highs.getSolution().row_dual
-        if running.result() != highspy.HighsStatus.kError and len(duals) == len(clues):
-            yield [each if isfinite(each) else 0 for each in duals]
+    counted = _signed(clues, size, 1, [0] * len(clues))[1:]
+    for sign in (-1 if most else 1 for most in sides):
+        costs = [sign * each for each in counted]
+        highs = linear_program(
+            costs, clues, solver="ipm", run_crossover="off", ipm_iteration_limit=_MOST_STEPS
+        )
+        if solve(highs, deadline) and len(duals := highs.getSolution().row_dual) == len(clues):
+            yield [sign * each if isfinite(each) else 0 for each in duals]

@@ -42,7 +42,7 @@ class SatSearch:
     def find(
         self, literal: int | None = None, conflicts: float = inf, held: Sequence[int] = ()
     ) -> Layout | None:
-        """As `Search.find`, with the `held` literals true too. Raises `Unfinished` past the `conflicts`."""
+        """As `Search.find`, with the `held` literals true too. Raises `TooHard` past the `conflicts`."""
         asked = literal  # a group of twins has its mines first, so its first or last stands for all
         if literal and (group := self._groups.get(abs(literal))):
             asked = group[0] if literal > 0 else -group[-1]

@@ -1,0 +1,49 @@
+"""HiGHS, which solves linear programs. No other module of the engine imports it."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+from gridproof.core.marking import Sum
+from gridproof.support.deadlines import Deadline
+
+_LOOK_SECONDS = 0.05
+
+
+def linear_program(costs: Sequence[int], sums: Sequence[Sum], **options: Any) -> Any:
+    """The least cost of variables from 0 to 1 under the sums, which may have negative literals."""
+    import highspy  # slow to import
+
+    highs, size = highspy.Highs(), len(costs)
+    highs.silent()
+    for option, value in (
+        options | {"threads": 1, "presolve": "off"}
+    ).items():  # presolve would hide the duals
+        highs.setOptionValue(option, value)
+    highs.addCols(size, costs, [0] * size, [1] * size, 0, [], [], [])
+    members = [each for literals, _, _ in sums for each in literals]
+    columns, signs = [abs(each) - 1 for each in members], [1 if each > 0 else -1 for each in members]
+    starts = [0, *accumulate(len(literals) for literals, _, _ in sums)]
+    negated = [signs[start:end].count(-1) for start, end in pairwise(starts)]
+    low = [each[1] - less for each, less in zip(sums, negated, strict=True)]
+    high = [each[2] - less for each, less in zip(sums, negated, strict=True)]
+    highs.addRows(len(sums), low, high, len(members), starts[:-1], columns, signs)
+    highs.HandleUserInterrupt = True
+    return highs
+
+
+def solve(highs: Any, deadline: Deadline) -> str | None:
+    """The name of the status that it ends with, or None if it fails. Raises `Unfinished`."""
+    from concurrent.futures import ThreadPoolExecutor, wait  # slow to import
+
+    deadline.check()
+    # HiGHS fixes its number of threads once for each calling thread, which the user's own code may share.
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            running = thread.submit(highs.run)
+            while wait([running], _LOOK_SECONDS).not_done:
+                deadline.check()
+        except BaseException:
+            highs.cancelSolve()
+            raise
+    return None if running.result().name == "kError" else highs.getModelStatus().name
