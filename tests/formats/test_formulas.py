@@ -238,6 +238,9 @@ def test_so_do_the_other_jobs(gridproof_command):
     for job in gridproof.picture, gridproof.advise:
         with pytest.raises(BoardError, match="no grid"):
             job(NAMED)
+    for job in gridproof.play, gridproof.generate:
+        with pytest.raises(gridproof.OptionError, match=r"a board is WIDTH.*not <System"):
+            job(NAMED)
     assert gridproof.prove(NAMED)._repr_svg_() is None
 
 

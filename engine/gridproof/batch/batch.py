@@ -221,7 +221,9 @@ class Batch:
         if board is None:
             return "comes after the last board of this input"
         if record["digest"] != self._job.digest(entry := board.read()):
-            return "is from another input or another command, or the input was read with other options"
+            return (
+                "is from another input or another command, or other options or versions read it differently"
+            )
         if (folder := self._files.certificates) and entry.board:
             from gridproof.certificates.verifying import stands
 

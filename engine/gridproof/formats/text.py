@@ -43,7 +43,7 @@ def tidy(text: str) -> str:
     """
     check_length(len(text))
     if "\0" in text:
-        raise BoardError("this is binary data; save the board as text, CSV or JSON, or as PNG, JPEG or WebP")
+        raise BoardError("this is binary data; unpack it, or save the board as text, PNG, JPEG or WebP")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():

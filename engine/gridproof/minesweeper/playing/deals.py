@@ -34,7 +34,8 @@ class Size(NamedTuple):
         >>> Size.parse("expert")
         Size(width=30, height=16, mines=99)
         """
-        match = re.fullmatch(r"(\d{1,9})x(\d{1,9})[x/](\d{1,9})", PRESETS.get(text, text).strip().lower())
+        words = PRESETS.get(str(text), str(text)).strip().lower()
+        match = re.fullmatch(r"(\d{1,9})x(\d{1,9})[x/](\d{1,9})", words)
         if not match:
             raise OptionError(
                 f"a board is WIDTHxHEIGHTxMINES, like 30x16x99, or {', '.join(PRESETS)}; not {text!r}"
