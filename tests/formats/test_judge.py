@@ -182,3 +182,13 @@ def test_a_clean_file_has_no_note(form):
         with warnings.catch_warnings(action="error"):
             text = f"A game\nmines: {played.mines}\n" + forms.GRIDS[form](forms.cells(played.rows, H=hidden))
             assert parse(text) == Position(played.rows, played.mines)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A hexagonal board\n1HH\nHHH", "# torus, 2x3\n1HH\nHHH", '{"rows": ["1HH", "HHH"], "wrap": true}'],
+)
+def test_a_board_that_says_it_has_another_shape_is_refused(text):
+    with pytest.raises(BoardError, match="only flat boards of squares"):
+        parse(text)
+    assert parse('{"rows": ["1HH", "HHH"], "wrap": false}').rows == ("1HH", "HHH")

@@ -12,7 +12,7 @@ from gridproof.formats.formulas.named import SYSTEM_FORMAT, system_in, system_of
 from gridproof.formats.lines import Spacing
 from gridproof.formats.literals import brackets_at, check_nesting, decoded, literal_at
 from gridproof.formats.own import DEAL_FORMAT, POSITION_FORMAT, check_version
-from gridproof.formats.prose import TOTAL_NAME, is_cells, stated_total
+from gridproof.formats.prose import TOTAL_NAME, is_cells, refuse_other_shape, stated_total
 from gridproof.formats.symbols import Wanted
 from gridproof.formats.text import line_at, plain, tidy
 from gridproof.support.arguments import argument
@@ -126,6 +126,9 @@ def record_table(record: dict[str, Any], wanted: Wanted, strict: bool = True) ->
         return Table((), system=partial(system_in, record))
     if is_result(record) and "cells" in record:
         return Table((), system=partial(system_of_result, record), fields=record)
+    for name, value in record.items():
+        if value is True:
+            refuse_other_shape("the record", str(name))
     if not (strict and wanted.field is None and isinstance(record.get("rows"), list)):
         return _any_table(record, wanted)
     if record.get("format") == POSITION_FORMAT:

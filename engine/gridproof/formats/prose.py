@@ -30,6 +30,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _MENTION = re.compile(r"\d (?:mines|bombs)\b|\b(?:mines|bombs)(?: \w+)? ?[:=] ?\d", re.IGNORECASE)
+_OTHER_SHAPE = re.compile(r"\b(?:hexagon(?:al|s)?|toroidal|torus)\b|^(?:hex|wrap\w*)$", re.IGNORECASE)
 _LONGEST_STATEMENT = 1000
 
 
@@ -94,10 +95,17 @@ def check_stated_size(prose: Iterable[Line], rows: Sequence[Sequence[str]]) -> N
             )
 
 
+def refuse_other_shape(place: str, text: str) -> None:
+    """The cells of such a board have other neighbours, so its verdicts would be false."""
+    if shape := _OTHER_SHAPE.search(text):
+        raise BoardError(f"{place} says {shape[0]!r}; only flat boards of squares are read, or a System")
+
+
 def stated_total(prose: Iterable[Line], notes: list[str], known: object = None) -> object:
     """The one total that the prose and the board itself (`known`) agree on, if any."""
     mentions = []
     for number, line in prose:
+        refuse_other_shape(f"line {number}", line)
         if (word := total_in(line)) is None or word.lower() in ("?", "unknown", "none", "null"):
             mentions += [number] if _MENTION.search(line) else []
             continue
