@@ -82,6 +82,9 @@ class Deriver:
     def _attempt(self, learner: Learner, goals: list[int], level: int, cells: Sequence[int] = ()) -> bool:
         """Try the goals, and say whether one turned out not to follow. Too many failures end the turn."""
         failures, false = 0, False
+        for goal in () if level else goals:  # the easy ones make the others easier
+            if goal and _open(learner, [goal]):
+                learner.search([abs(goal)], goal, _CONFLICTS // 20)
         for goal in goals:
             if _open(learner, [goal]):
                 found = self._search(learner, [abs(goal)] if goal else list(cells), goal, level)

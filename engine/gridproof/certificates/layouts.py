@@ -7,30 +7,36 @@ which are in no constraint, take up whatever the others leave of the total.
 
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import count
+from itertools import compress, count
+from random import Random
 
 from gridproof.core.components_kernel import Components
-from gridproof.core.jobs.witnesses import find_layout
+from gridproof.core.counting.circuits import Effort
+from gridproof.core.counting.draws import draw_layouts
+from gridproof.core.counting.weighing import weigh
+from gridproof.core.jobs.counter import lent
 from gridproof.core.marking import MINE, SAFE, Marking
 from gridproof.core.proving.options import resolve
 from gridproof.core.proving.part import Layout, Part, parts_of
 from gridproof.core.proving.sat import SatProblem, SatSearch
 from gridproof.core.proving.walking_kernel import WitnessWalk
+from gridproof.core.proving.windows import GAVE_UP, Windows, within_budget
 from gridproof.core.rules import read_clues
-from gridproof.support.deadlines import Deadline, Stop, Unfinished
+from gridproof.support.deadlines import Deadline, Unfinished
 from gridproof.support.rectangles_kernel import places_marked
 
 _STEPS, _CONFLICTS, _WINDOW, _WHOLE, _GROWTH = 20, 300, 100, 1500, 3  # the first budgets and sizes
+_BOXES, _PAIRS = 2000, 1_000_000  # the counter's first effort
 _WORTH_MORE = 0.08  # the walk goes on while it gets this share of the cells that it tries
 _PATIENCE = 2000  # tries for one move towards the total
-_LAST_RESORT = 2  # from this level on, a cell gets a whole new layout
+_LAST_RESORT = 3  # from this level on, a cell gets a whole new layout
 
 
 class Chain:
     """For a marking that has its verdicts. Cells are places in it. Its methods raise `Unfinished`."""
 
     def __init__(self, marking: Marking, deadline: Deadline) -> None:
-        self.first = find_layout(marking, deadline)
+        self.first = _some_layout(marking, deadline)
         """All the mines of the first layout."""
         self.changes: list[list[int]] = []
         self.wanted: set[int] = set()
@@ -58,15 +64,10 @@ class Chain:
             self._by_parts(level)
             if loose:
                 self._by_walk(level, windows=True)
-            while (
-                self.wanted and level >= _LAST_RESORT + loose * len(self._parts).bit_length() * self._wide()
-            ):
+            while self.wanted and level >= _LAST_RESORT:
                 self._afresh(min(self.wanted))
             if not self.wanted:
                 return
-
-    def _wide(self) -> bool:
-        return any(len(part.cells) > _WHOLE for part in self._parts)
 
     def _room(self) -> range:
         """The changes in the mines of the parts that the free cells can make up for."""
@@ -213,7 +214,7 @@ class Chain:
     def _afresh(self, cell: int) -> None:
         supposed = self._marking.fork()
         supposed.marks[cell] = SAFE if cell in self.first else MINE
-        mines = set(find_layout(supposed, self._deadline))
+        mines = set(_some_layout(supposed, self._deadline))
         bound = places_marked(self._bound, b"H")
         self._step([at for at in bound if self._now[at] != (at in mines)])
         if cell in self.wanted:
@@ -226,9 +227,28 @@ def _differences(one: memoryview, other: bytearray) -> list[int]:
 
 
 def _found(search: SatSearch, literal: int | None, level: int, held: Sequence[int] = ()) -> Layout | None:
-    try:
-        return search.find(literal, _CONFLICTS * _GROWTH ** (level + 1), held)
-    except Unfinished as reason:
-        if reason.stop is not Stop.EFFORT:
-            raise
-        return None
+    layout = within_budget(search, literal, _CONFLICTS * _GROWTH ** (level + 1), held)
+    return None if layout is GAVE_UP else layout
+
+
+def _some_layout(marking: Marking, deadline: Deadline) -> list[int]:
+    """All its mines. If the walk misses the total, the counter and the solver take turns."""
+    marking, options = marking.fork(), resolve()
+    (windows := Windows(marking, frontier := read_clues(marking, True), options, deadline)).find_layout()
+    if windows.met:
+        return places_marked(windows.layout, b"\1")
+    for level in count():
+        effort = Effort(_BOXES * _GROWTH**level, _PAIRS * _GROWTH**level)
+        with lent(marking, options.memory_limit) as circuits:
+            if circuits.count(marking.fork(), deadline.check, effort):
+                weigh(circuits, None, deadline.check)
+                return draw_layouts(circuits, None, 1, Random(0), deadline.check)[0]
+        (part,) = parts_of(frontier, len(marking.marks))
+        free, left = sorted(set(marking.places("H")).difference(part.cells)), marking.left()
+        if len(part.cells) <= _WHOLE * _GROWTH**level:
+            with closing(
+                SatProblem(part, options, deadline).search(max(left - len(free), 0), left)
+            ) as search:
+                if found := _found(search, None, level + 2):
+                    return [*marking.places("FM"), *compress(part.cells, found), *free[: left - sum(found)]]
+    raise AssertionError
