@@ -49,9 +49,11 @@ def triangles(number, total):
     return systems.built(3 * number + 2, [(list(side), 1, 2) for side in sides], total)
 
 
-def pairs(number, total):
-    """Each holds no mine or two, so the one free cell makes up an odd total."""
-    return systems.built(2 * number + 1, [([2 * at, ~(2 * at + 1)], 1, 1) for at in range(number)], total)
+def stars(number, points, total, free):
+    """Each holds one mine, or one on every point. So only some remainders of the total can be met."""
+    centres = range(0, size := number * (points + 1), points + 1)
+    sums = [([centre, centre + at + 1], 1, 1) for centre in centres for at in range(points)]
+    return systems.built(size + free, sums, total)
 
 
 def of_every_kind():
@@ -70,7 +72,7 @@ def of_every_kind():
         *(make(Random(seed), 6) for make in SYSTEMS.values() for seed in range(2)),
         *(triangles(12, total) for total in (23, 24, 25)),
         systems.built(6, [(list(each), 1, 2) for each in combinations(range(5), 2)], 4),
-        pairs(5, 5),
+        *(stars(30, points, 61, free) for points in (3, 4) for free in (0, 1)),
     ]
 
 

@@ -9,12 +9,13 @@ Each search is tried plain and then led by a linear program, and the budgets gro
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from gridproof.certificates.facts import Fact, added, at_least, axiom
 from gridproof.certificates.learning import Learner
 from gridproof.certificates.linear import Program, whole
+from gridproof.certificates.remainders import cuts
 from gridproof.support.deadlines import Deadline, Unfinished
 
 _CONFLICTS, _CUTS, _WINDOW, _GROWTH = 150, 10, 300, 3  # the first budgets; a window is counted in facts
@@ -73,8 +74,10 @@ class Deriver:
                     self._by_caps(*self._sides(totals)[side], goals, layout, level)
             if not (goals := _open(self.learner, goals)):
                 return
-            facts = [fact for part in self._components(self._cells) for fact in part.facts]
-            joint = Learner([*facts, *map(self.learner.reduced, totals.values())], self._deadline)
+            parts = [part.facts for part in self._components(self._cells)]
+            sides = [self.learner.reduced(totals[sign]) for sign in (-1, 1)]
+            small = [facts for facts in parts if len(facts) <= _WINDOW * _GROWTH**level]
+            joint = Learner([*cuts(sides, small, self._deadline), *chain(*parts), *sides], self._deadline)
             if self._attempt(joint, goals, level, self._cells):
                 raise Unfinished(_AGAINST)
             self._take(joint)
