@@ -43,16 +43,17 @@ class Chain:
         """The cells that have yet to change."""
         self._marking, self._deadline, self._options = marking, deadline, resolve()
         self._frontier = read_clues(marking, presolve=True)
-        self._parts = parts_of(self._frontier)
+        self._parts, self._components = parts_of(self._frontier), Components(self._frontier)
         self._bound = bytearray(len(marking.marks))  # marks in which only the cells of the parts are unknown
         for cell in (cell for part in self._parts for cell in part.cells):
             self._bound[cell] = marking.marks[cell]
-        self._cells = [cell for cell in marking.places("H") if not self._bound[cell]]
-        self._now, self._free = bytearray(len(marking.marks)), (list[int](), list[int]())
+        self._unturned = [cell for cell in marking.places("H") if not self._bound[cell]]  # free cells
+        self._now = bytearray(len(marking.marks))  # the latest layout of the parts
+        self._free: tuple[list[int], list[int]] = [], []  # and of the free cells: the safe, and the mined
         for cell in self.first:
             self._now[cell] = bool(self._bound[cell])
         mines = set(self.first)
-        for cell in self._cells:
+        for cell in self._unturned:
             self._free[cell in mines].append(cell)
         self._counts: dict[int, dict[int, Layout]] = {}  # for some parts, a layout for each number of mines
 
@@ -62,7 +63,7 @@ class Chain:
         for level in count():
             loose = self._by_walk(level)
             self._by_parts(level)
-            if loose:
+            if loose and any(len(part.cells) > _WHOLE * _GROWTH**level for part in self._parts):
                 self._by_walk(level, windows=True)
             while self.wanted and level >= _LAST_RESORT:
                 self._afresh(min(self.wanted))
@@ -93,14 +94,15 @@ class Chain:
         """Once they have a mine and a safe cell, each can change by trading places."""
         few, many = sorted(self._free, key=len)
         if self._marking.mines is None:
-            self._note(self._cells)
-        elif not few:
+            self._note(self._unturned)
+        elif self._unturned and few:
+            for start in range(0, len(many), len(few)):
+                size = min(len(few), len(many) - start)
+                few[:size], many[start : start + size] = many[start : start + size], few[:size]
+                self._note(few[:size] + many[start : start + size])
+        else:
             return
-        for start in range(0, len(many), len(few)) if self._cells and self._marking.mines is not None else ():
-            size = min(len(few), len(many) - start)
-            few[:size], many[start : start + size] = many[start : start + size], few[:size]
-            self._note(few[:size] + many[start : start + size])
-        self._cells = []
+        self._unturned = []
 
     def _by_walk(self, level: int, windows: bool = False) -> bool:
         """Returns whether the walk could keep to the total."""
@@ -130,7 +132,8 @@ class Chain:
         return True
 
     def _in_window(self, walk: WitnessWalk, cell: int, level: int) -> None:
-        (cells, clues, _), rim, _ = Components(self._frontier).window([cell], _WINDOW << level)
+        """First with the window's rim held as it is. Then with the rim free, for the walk to mend."""
+        (cells, clues, _), rim, _ = self._components.window([cell], _WINDOW << level)
         literals = [v if walk.layout[at] else -v for v, at in enumerate(cells, start=1)]
         with closing(SatProblem(Part(cells, clues), self._options, self._deadline).search()) as search:
             for held in [literals[v - 1] for v in rim], []:
@@ -140,8 +143,9 @@ class Chain:
                     return
 
     def _by_parts(self, level: int) -> None:
+        """A part may have as many mines as the free cells and the other parts are known to make up for."""
         parts = {i: part for i, part in enumerate(self._parts) if len(part.cells) <= _WHOLE * _GROWTH**level}
-        if self.wanted and self._marking.mines is not None and len(self._parts) + len(self._cells) > 1:
+        if self.wanted and self._marking.mines is not None and len(self._parts) + len(self._unturned) > 1:
             scarce = -1 if len(self._free[1]) <= len(self._free[0]) else 1
             for index in parts:
                 for way in (scarce, -scarce)[: 1 + bool(level)]:
@@ -173,7 +177,7 @@ class Chain:
             with closing(SatProblem(part, self._options, self._deadline).search(low, high)) as search:
                 if found := _found(search, None, level):
                     self._counts[index] = counts | {found.count(1): found}
-                    if self._cells:  # the free cells have yet to turn
+                    if self._unturned:  # the free cells have yet to turn
                         self._move(index, found)
 
     def _in_part(self, index: int, low: int, high: int, level: int) -> None:

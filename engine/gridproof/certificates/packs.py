@@ -9,7 +9,7 @@ from gridproof.core.system import System
 from gridproof.support.files import Guard
 from gridproof_check import FOOTER, HEADER, Folder, Rejected, Stored
 
-_FULL = 2_000_000  # bytes in a pack. Checking one certificate reads all of its pack.
+_FULL = 500_000  # bytes in a pack. Checking one certificate reads all of its pack.
 
 
 def posed(subject: Any) -> dict[str, Any]:
