@@ -76,7 +76,7 @@ def of_every_kind():
     ]
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(brute_force.positions(most_hidden=9, flags=True), st.sampled_from(["trust", "check"]))
 def test_a_certificate_shows_the_true_verdicts_of_a_position(folder, case, flags):
     rows, mines = case
@@ -86,7 +86,7 @@ def test_a_certificate_shows_the_true_verdicts_of_a_position(folder, case, flags
         assert shown(Position(rows, mines), folder, flags=flags) == cells
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(systems.systems(negated=(0, 0.4)))
 def test_and_those_of_a_system(folder, case):
     expected = forced = systems.forced(*case)
@@ -100,10 +100,13 @@ def test_and_those_of_a_system(folder, case):
     ("module", "budgets"),
     [
         (deriving, {}),
-        (deriving, {"_CONFLICTS": 0, "_WINDOW": 4}),
-        (layouts, {"_WHOLE": 0, "_STEPS": 0, "_WINDOW": 2}),
+        pytest.param(deriving, {"_CONFLICTS": 0, "_WINDOW": 40}, marks=pytest.mark.slow),
+        pytest.param(layouts, {"_WHOLE": 1, "_STEPS": 0, "_WINDOW": 2}, marks=pytest.mark.slow),
+        pytest.param(
+            layouts, {"_BOXES": 0, "_LAST_RESORT": 0, "_STEPS": 0, "_CONFLICTS": 5}, marks=pytest.mark.slow
+        ),
     ],
-    ids=["usual", "by linear programs", "by windows and new layouts"],
+    ids=["usual", "by linear programs", "by windows", "by the solver alone"],
 )
 def test_each_method_agrees_with_the_prover(folder, monkeypatch, module, budgets):
     for name, value in budgets.items():

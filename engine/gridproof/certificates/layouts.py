@@ -29,6 +29,7 @@ _STEPS, _CONFLICTS, _WINDOW, _WHOLE, _GROWTH = 20, 300, 100, 1500, 3  # the firs
 _BOXES, _PAIRS = 2000, 1_000_000  # the counter's first effort
 _WORTH_MORE = 0.08  # the walk goes on while it gets this share of the cells that it tries
 _PATIENCE = 2000  # tries for one move towards the total
+_AMPLE = 20  # with so many free cells mined and so many safe, no part need make room for another
 _LAST_RESORT = 3  # from this level on, a cell gets a whole new layout
 
 
@@ -145,25 +146,20 @@ class Chain:
     def _by_parts(self, level: int) -> None:
         """A part may have as many mines as the free cells and the other parts are known to make up for."""
         parts = {i: part for i, part in enumerate(self._parts) if len(part.cells) <= _WHOLE * _GROWTH**level}
-        if self.wanted and self._marking.mines is not None and len(self._parts) + len(self._unturned) > 1:
+        cramped = self._marking.mines is not None and min(map(len, self._free)) < _AMPLE * _GROWTH**level
+        if self.wanted and cramped and len(self._parts) + len(self._unturned) > 1:
             scarce = -1 if len(self._free[1]) <= len(self._free[0]) else 1
             for index in parts:
                 for way in (scarce, -scarce)[: 1 + bool(level)]:
                     self._reach(index, way, level)
-        spans = {
-            i: (min(counts) - self._mines(i), max(counts) - self._mines(i))
-            for i, counts in self._counts.items()
-        }
-        room = self._room()
-        least, most = (
-            room[0] - sum(up for _, up in spans.values()),
-            room[-1] - sum(down for down, _ in spans.values()),
-        )
-        start = {index: self._mines(index) for index in parts}
+        start, room = {index: self._mines(index) for index in parts}, self._room()
+        down = {index: start[index] - min(counts) for index, counts in self._counts.items()}
+        up = {index: max(counts) - start[index] for index, counts in self._counts.items()}
+        least, most = room[0] - sum(up.values()), room[-1] + sum(down.values())
         for index, part in parts.items():
             if not self.wanted.isdisjoint(part.cells):
-                down, up = spans.get(index, (0, 0))
-                self._in_part(index, start[index] + least + up, start[index] + most + down, level)
+                low, high = least + up.get(index, 0), most - down.get(index, 0)
+                self._in_part(index, start[index] + low, start[index] + high, level)
 
     def _mines(self, index: int) -> int:
         return sum([self._now[cell] for cell in self._parts[index].cells])
@@ -207,11 +203,8 @@ class Chain:
         if more not in room:
             return
         if layout.count(1) != before:
-            known = {
-                before: bytes([self._now[at] for at in self._parts[index].cells]),
-                layout.count(1): layout,
-            }
-            self._counts[index] = self._counts.pop(index, {}) | known
+            old = bytes([self._now[at] for at in self._parts[index].cells])
+            self._counts[index] = self._counts.pop(index, {}) | {before: old, layout.count(1): layout}
         cells = (zip(self._parts[each].cells, new, strict=True) for each, new in moves.items())
         self._step([cell for pairs in cells for cell, value in pairs if value != self._now[cell]])
 
@@ -250,9 +243,8 @@ def _some_layout(marking: Marking, deadline: Deadline) -> list[int]:
         (part,) = parts_of(frontier, len(marking.marks))
         free, left = sorted(set(marking.places("H")).difference(part.cells)), marking.left()
         if len(part.cells) <= _WHOLE * _GROWTH**level:
-            with closing(
-                SatProblem(part, options, deadline).search(max(left - len(free), 0), left)
-            ) as search:
+            problem = SatProblem(part, options, deadline)
+            with closing(problem.search(max(left - len(free), 0), left)) as search:
                 if found := _found(search, None, level + 2):
                     return [*marking.places("FM"), *compress(part.cells, found), *free[: left - sum(found)]]
     raise AssertionError
