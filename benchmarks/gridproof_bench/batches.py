@@ -1,11 +1,13 @@
 """What the command costs as a whole: on a long batch, on workers, on a large board and at its start."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 from gridproof_bench.contenders import PROVE, TOOLLIB
@@ -13,20 +15,33 @@ from gridproof_bench.figures import Figure
 from gridproof_bench.generators.games import expert_positions, game_in_progress
 from gridproof_bench.generators.scatter import scattered
 from gridproof_bench.measure import Failed, measure
+from gridproof_bench.supervising import cpu_of_children
 from gridproof_bench.whole import Usage, run_gridproof
 
 _DISTINCT = 5000  # positions, which the batch then repeats. Nothing is cached from board to board.
 _ROUNDS = 3
+_LIBRARIES = "import click, msgspec, pysat.solvers, rich.console"
 
 
 def batch_figures(seed: int, size: int, boards: int) -> Iterator[Figure]:
     """Raises `Failed` if the command fails, or leaves a board out."""
     with TemporaryDirectory() as folder:
         yield from _long_batch(Path(folder), seed, boards)
-        (small := Path(folder, "small.mine")).write_text("5x5x5\n12HHH\n3HHHH\n" + "HHHHH\n" * 3)
-        seconds = sorted(run_gridproof("prove", small).seconds for _ in range(9))[4]
-        yield Figure("a 5x5 file, whole process, median", "ms", 1000 * seconds, "at most", 400)
+        yield from _start_up(Path(folder))
     yield from _growth(seed, size)
+
+
+def _start_up(folder: Path) -> Iterator[Figure]:
+    (small := folder / "small.mine").write_text("5x5x5\n12HHH\n3HHHH\n" + "HHHHH\n" * 3)
+
+    def ratio() -> float:
+        before = cpu_of_children()
+        subprocess.run([sys.executable, "-c", _LIBRARIES], check=True)
+        libraries = cpu_of_children() - before
+        return run_gridproof("prove", small).cpu_seconds / libraries
+
+    name = "a 5x5 file over importing four libraries, in CPU time"
+    yield Figure(name, "times", median(ratio() for _ in range(11)), "at most", 1.7)
 
 
 def _long_batch(folder: Path, seed: int, boards: int) -> Iterator[Figure]:

@@ -2,7 +2,6 @@
 
 import lazy_loader
 
-from gridproof import formats as formats
 from gridproof.support.notebooks import Drawable as _Drawable
 
 # The exports are listed in `__init__.pyi`. Each is imported on first use, so proving does not wait for NumPy.

@@ -1,3 +1,4 @@
+from . import formats as formats
 from .batch.many import Failure as Failure
 from .batch.many import analyze_many as analyze_many
 from .batch.many import capture_many as capture_many

@@ -1,5 +1,6 @@
 """The `gridproof` command. It parses options and formats what the engine returns."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +18,9 @@ def main() -> None:
     with interruptibly("gridproof"):
         from gridproof.cli.program import run
 
-        sys.exit(run())
+        status = run()
+        gc.freeze()  # or Python would search every module for garbage as it exits
+        sys.exit(status)
 
 
 @contextmanager

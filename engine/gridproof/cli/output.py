@@ -70,7 +70,7 @@ class Output:
             tell(f"{name_of(answer.id)}: {answer.status}: {answer.message}")
 
     def _show(self, name: str, outcome: Outcome[Any, Any], view: str, how: dict[str, Any]) -> None:
-        from gridproof.render.terminal import conflict, reading, systems
+        from gridproof.render.terminal import reading
         from gridproof.render.terminal.screen import Screen
 
         screen = Screen(self._window)
@@ -78,10 +78,14 @@ class Output:
             print()
         self._drawn = True
         if isinstance(outcome.entry.board, System) and view != "verification":
+            from gridproof.render.terminal import systems
+
             return systems.show(screen, name, outcome, view, **how)
         if outcome.entry.doubtful is not None:
             reading.show(name, outcome.entry)
         if outcome.conflict and outcome.entry.board:
+            from gridproof.render.terminal import conflict
+
             conflict.show(screen, name, outcome.entry.board, outcome.conflict)
         elif outcome.result:
             module = import_module(f"gridproof.render.terminal.{view}")

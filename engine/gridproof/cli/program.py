@@ -3,20 +3,35 @@
 import os
 import platform
 import sys
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import Any
 
 import click
 
-from gridproof.cli.commands import COMMANDS
-from gridproof.cli.games import generate, play
-from gridproof.cli.labelling import label
-from gridproof.cli.learning import score, tasks
 from gridproof.cli.output import tell
-from gridproof.cli.serving import serve
 from gridproof.support import kernels
 from gridproof.support.arguments import spelled
 from gridproof.support.deadlines import Unfinished, out_of_memory
 from gridproof.support.errors import BoardError, ClusterError, OptionError
 from gridproof.support.version import __version__
+
+_MODULES = {
+    "commands": ("prove", "analyze", "explain", "verify", "sample", "grade", "review"),
+    "capturing": ("capture",),
+    "converting": ("convert", "export"),
+    "games": ("play", "generate"),
+    "labelling": ("label",),
+    "learning": ("tasks", "score"),
+    "serving": ("serve",),
+}
+
+
+class _Subcommands(UserDict[str, Any]):
+    """It holds the name of each one's module, which is imported when the subcommand is asked for."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"gridproof.cli.{self.data[name]}:{name}")
 
 
 def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -27,7 +42,7 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
 
 
 @click.group(
-    commands=[*COMMANDS, label, play, generate, tasks, score, serve],
+    commands=_Subcommands({name: module for module, names in _MODULES.items() for name in names}),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(

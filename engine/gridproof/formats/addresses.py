@@ -9,7 +9,6 @@ is doubtful or the edge is open, and otherwise `.`.
 """
 
 import base64
-import re
 import zlib
 from collections.abc import Sequence
 from itertools import product
@@ -21,11 +20,12 @@ from gridproof.formats.entry import Table, several_boards
 from gridproof.minesweeper.sight import EDGES, Sight
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
+from gridproof.support.regexes import regex
 
 DEFAULT_PORT = 8642
 
 Holding = Literal["position", "regions"]
-_BODY = re.compile(r"([0-9]{1,9})x([0-9]{1,9})(?:x([0-9]{1,18}))?\.([A-Za-z0-9_-]+)[.,;!?]*")
+_BODY = regex(r"([0-9]{1,9})x([0-9]{1,9})(?:x([0-9]{1,18}))?\.([A-Za-z0-9_-]+)[.,;!?]*")
 _VERSIONS = {"position": ("1", "2"), "regions": ("1",)}
 _OTHER_KIND = {
     "position": "this link holds a board of Surrounded Regions, not a Minesweeper position",

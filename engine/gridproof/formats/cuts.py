@@ -15,10 +15,11 @@ from gridproof.formats.entry import Line
 from gridproof.formats.lines import Spacing
 from gridproof.formats.symbols import LIKE_HIDDEN, Dialect, canonical
 from gridproof.support.limits import check_size
+from gridproof.support.regexes import regex
 
 _SIDE = "([1-9][0-9]{0,17})"
-_HEADER = re.compile(rf"(?m){_SIDE}(?:[ \t,;]+{_SIDE}(?:[ \t,;]+(-?\d{{1,18}}))?|( ?[x\xd7] ?|\n){_SIDE})$")
-_LONE_NUMBER = re.compile(r" *(0|[1-9][0-9]{0,6})[ \t,;]*")
+_HEADER = regex(rf"(?m){_SIDE}(?:[ \t,;]+{_SIDE}(?:[ \t,;]+(-?\d{{1,18}}))?|( ?[x\xd7] ?|\n){_SIDE})$")
+_LONE_NUMBER = regex(r" *(0|[1-9][0-9]{0,6})[ \t,;]*")
 
 
 class Cut(NamedTuple):

@@ -9,8 +9,9 @@ from gridproof.formats.prose import has_word, is_cells, is_comment
 from gridproof.formats.symbols import CLUES, POSITION_SYMBOLS, translated
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
+from gridproof.support.regexes import regex
 
-_HEADER = re.compile(r"([0-9]{1,18})[xX]([0-9]{1,18})[xX](-?[0-9]{1,18})")
+_HEADER = regex(r"([0-9]{1,18})[xX]([0-9]{1,18})[xX](-?[0-9]{1,18})")
 _TELLING = 1000  # Characters enough to tell a title; a whole matrix may be on one line.
 _MEANINGS = CLUES | dict.fromkeys("Hh?m", "H") | dict.fromkeys("FM", "F")
 """`?` and `m` are covered mines. The player cannot see them, so they must never enter a proof."""

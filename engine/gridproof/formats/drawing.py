@@ -9,10 +9,11 @@ from gridproof.formats.fit import GUESSED_ZERO, Fit
 from gridproof.formats.prose import check_stated_size, stated_total
 from gridproof.formats.symbols import CLUES, translated
 from gridproof.support.errors import BoardError
+from gridproof.support.regexes import regex
 
-_RULE = re.compile(r" +\+-+ *")
-_ROW = re.compile(r" *([0-9]{1,7})\|(.*)")
-_CHANCE = re.compile(r" (?:[0-9]{2}|[<>][0-9]{1,2})%?(?= |$)")
+_RULE = regex(r" +\+-+ *")
+_ROW = regex(r" *([0-9]{1,7})\|(.*)")
+_CHANCE = regex(r" (?:[0-9]{2}|[<>][0-9]{1,2})%?(?= |$)")
 
 
 class Drawing(NamedTuple):

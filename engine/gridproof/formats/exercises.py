@@ -8,6 +8,7 @@ from gridproof.formats.text import line_at
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
+from gridproof.support.regexes import regex
 
 _INPUT = (
     "input|entrada|entrée|eingabe|ingresso|wejście|girdi|ввод|вход|входные данные|输入|輸入|入力|입력|đầu vào"
@@ -17,14 +18,14 @@ _OUTPUT = (
     "|输出|輸出|出力|출력|đầu ra"
 )
 _LABEL = r"(?mi)^[ \t*#>]*+(?:(?:sample|example|expected) )?(?:%s)(?: ?[0-9]{1,3})?[ *]*+(?::|$)"
-_QUESTION, _ANSWER = re.compile(_LABEL % _INPUT), re.compile(_LABEL % _OUTPUT)
-_LATER_BOARD = re.compile(r"\n.{0,200}?[a-z]{3}.{0,200}(?:\[\s*+\[|\n\s*+(?:[^a-wyz\n]{3,}+(?:\n|$)){2})")
-_COUNT = re.compile(r"\s*+([0-9]{1,9})[ \t]*+\n")
-_CASE = re.compile(r"\s*+([1-9][0-9]{0,8})(?:[ \t]++([1-9][0-9]{0,8}))?(?=\s)([XxOo0\s]*+)")
+_QUESTION, _ANSWER = regex(_LABEL % _INPUT), regex(_LABEL % _OUTPUT)
+_LATER_BOARD = regex(r"\n.{0,200}?[a-z]{3}.{0,200}(?:\[\s*+\[|\n\s*+(?:[^a-wyz\n]{3,}+(?:\n|$)){2})")
+_COUNT = regex(r"\s*+([0-9]{1,9})[ \t]*+\n")
+_CASE = regex(r"\s*+([1-9][0-9]{0,8})(?:[ \t]++([1-9][0-9]{0,8}))?(?=\s)([XxOo0\s]*+)")
 _PAIR = r"[(\[] ?\w{1,6}, ?\w{1,6} ?[)\]]"
 _PAIRS = rf"\[ ?{_PAIR}(?:, ?{_PAIR})*+(?:, ?\.\.\.)? ?\]"
 _FIELDS = rf"""\{{ ?(?:["']\w+["']: ?(?:{_PAIRS}|{_PAIR}|\[\]),? ?)++\}}"""
-_EXAMPLE = re.compile(rf"(?m){_FIELDS}|{_PAIRS}|^ *\(\d+, ?\d+\) *$")
+_EXAMPLE = regex(rf"(?m){_FIELDS}|{_PAIRS}|^ *\(\d+, ?\d+\) *$")
 
 
 def without_answer(text: str) -> str:

@@ -18,10 +18,11 @@ from gridproof.formats.layouts import refuse_layout
 from gridproof.formats.symbols import FIXED, Dialect, suggestion
 from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError
+from gridproof.support.regexes import regex
 
 _SLIPS = 2  # A reading with so many more faults than another still competes with it.
 _TELLING = 8  # clues, which a board needs to pass for a finished game when its zeros are guessed
-_NO_SYMBOL = re.compile(r".{10}|[A-Z]{3}|[] ()[]")  # a word, several cells, or a part of one
+_NO_SYMBOL = regex(r".{10}|[A-Z]{3}|[] ()[]")  # a word, several cells, or a part of one
 _EXPECTED = "0 to 8, a mark for hidden (H ? . _ - # x, -1 or -2), a flag (F * !), M (mine) or S (safe)"
 _WORDS = {"H": "hidden", "F": "a flag", "M": "a mine", "S": "safe", GUESSED_ZERO: "0"}
 

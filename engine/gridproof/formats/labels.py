@@ -1,16 +1,16 @@
 """The numbers or letters that may label a grid's rows and columns. They count up from 0, 1 or A."""
 
-import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
 from gridproof.formats.entry import Line
+from gridproof.support.regexes import regex
 
 _NAME = r"""["\[(]?(?:[A-Za-z]{1,6}_?(?=[0-9]))?([0-9]{1,7}|[A-Za-z])["\]).]?"""
-_COLUMN = re.compile(rf"{_NAME}:?")
-_LEFT = re.compile(rf"[ |]*+{_NAME}(?: *+([|:,;\t])| )")
-_RIGHT = re.compile(r"(?:[,;\t]|(?<=[ |]))([0-9]{1,7}|[A-Za-z])$")
-_WORD = re.compile(r'[^\s|,;"]+')
+_COLUMN = regex(rf"{_NAME}:?")
+_LEFT = regex(rf"[ |]*+{_NAME}(?: *+([|:,;\t])| )")
+_RIGHT = regex(r"(?:[,;\t]|(?<=[ |]))([0-9]{1,7}|[A-Za-z])$")
+_WORD = regex(r'[^\s|,;"]+')
 
 
 def _highest(names: Sequence[str]) -> int:

@@ -16,22 +16,23 @@ from gridproof.formats.prose import has_word, is_cells, is_comment, states_a_num
 from gridproof.formats.text import plain
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import MAX_CELLS, check_size
+from gridproof.support.regexes import regex
 
 _SAMPLE = 25  # Rows enough to tell the spacing and the width.
 _DELIMITERS = "\t;|,"  # The comma is last, for it may be a decimal comma between the others.
-_ONE_CELL = re.compile(r"""["'`]?(?:.?|-?[0-9](?:[.,]0+)?)["']?""")
-_SPACED = re.compile(r"[ \t]|[0-9]e[+-][0-9]")
-_REMARK = re.compile(r"[ \t](?:#|//|%) ?[^\W\d_]{2}")
-_TITLE = re.compile(r"[A-Z].{3,}|[^#\d]{4,}")
+_ONE_CELL = regex(r"""["'`]?(?:.?|-?[0-9](?:[.,]0+)?)["']?""")
+_SPACED = regex(r"[ \t]|[0-9]e[+-][0-9]")
+_REMARK = regex(r"[ \t](?:#|//|%) ?[^\W\d_]{2}")
+_TITLE = regex(r"[A-Z].{3,}|[^#\d]{4,}")
 _BARS = str.maketrans(dict.fromkeys("│┃║┆┊╎¦｜", "|"))  # noqa: RUF001
-_STROKES = re.compile("[-_=+|: \t\u2500-\u257f\u2014\u2015\u203e]*")  # box drawing, long dashes, overline
-_NO_CELLS = re.compile(r"==|-\+|\+-|[\u2500-\u257f\u203e]|[\u2014\u2015]{2}|\|.*(?:---|___).*\|.*\||:-")
-_BOXED = re.compile(r"(?:\[[^][\n]\] ?){2,}")
-_SPOILER = re.compile(r"\|\|[^|\n]{1,60}\|\|")
+_STROKES = regex("[-_=+|: \t\u2500-\u257f\u2014\u2015\u203e]*")  # box drawing, long dashes, overline
+_NO_CELLS = regex(r"==|-\+|\+-|[\u2500-\u257f\u203e]|[\u2014\u2015]{2}|\|.*(?:---|___).*\|.*\||:-")
+_BOXED = regex(r"(?:\[[^][\n]\] ?){2,}")
+_SPOILER = regex(r"\|\|[^|\n]{1,60}\|\|")
 _NAMES = "zero one two three four five six seven eight bomb boom collision triangular_flag_on_post question"
 _SQUARES = "grey_question white_large_square black_large_square blue_square green_square"
 _EMOJI = dict(zip(f"{_NAMES} {_SQUARES}".split(), "012345678💣💥💥🚩❓❔⬜⬛🟦🟩", strict=True))
-_SHORTCODE = re.compile(f":({'|'.join(_EMOJI)}):")
+_SHORTCODE = regex(f":({'|'.join(_EMOJI)}):")
 
 
 class Spacing(NamedTuple):

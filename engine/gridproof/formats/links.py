@@ -14,15 +14,16 @@ from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
 from gridproof.support.rectangles import block
 from gridproof.support.rectangles_kernel import cells_marked
+from gridproof.support.regexes import regex
 
 _TO_END = r"""([^\s<>()\[\]"'`&#]*+)"""
-PUZZLINK = re.compile(rf"/p(?:\.html)?\?{_TO_END}")
-ANALYSIS = re.compile(rf"analysis=(?<![^?&;\n]analysis=){_TO_END}")
-TATHAM = re.compile(r"(?:\S*#)?(\d{1,9})x(\d{1,9})[a-z0-9]*+([:#]|%3[Aa]|%23)(\S++)")
+PUZZLINK = regex(rf"/p(?:\.html)?\?{_TO_END}")
+ANALYSIS = regex(rf"analysis=(?<![^?&;\n]analysis=){_TO_END}")
+TATHAM = regex(r"(?:\S*#)?(\d{1,9})x(\d{1,9})[a-z0-9]*+([:#]|%3[Aa]|%23)(\S++)")
 """A game of Simon Tatham's Mines, alone or in its address. `deals` reads it."""
-OWN = re.compile(rf"#(position|regions)=([0-9]{{1,9}})\.{_TO_END}")
+OWN = regex(rf"#(position|regions)=([0-9]{{1,9}})\.{_TO_END}")
 """Those of gridproof's web page, which `addresses` reads."""
-_PUZZLE = re.compile(r"mines(?:_edit|_play)?/([0-9]{1,18})/([0-9]{1,18})(?:/([^/]*?))?(\.*+)(?:/\.*+)?")
+_PUZZLE = regex(r"mines(?:_edit|_play)?/([0-9]{1,18})/([0-9]{1,18})(?:/([^/]*?))?(\.*+)(?:/\.*+)?")
 _CELLS = {letter: "H" * run for run, letter in enumerate("ghijklmnopqrstuvwxyz", 1)} | {".": "S"}
 
 _DIGITS = string.ascii_lowercase + string.ascii_uppercase + string.digits

@@ -15,11 +15,12 @@ import msgspec
 from gridproof.formats.text import line_at
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import MAX_CELLS, MAX_NESTING, check_size, too_deep
+from gridproof.support.regexes import regex
 
 _STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')"""
 _INNER = rf"""(?:[\w\s.,+?*!-]++|{_STRING})*+"""
 _WRAPPER = r"(?:[\w.]{0,20}(?:array|matrix|tensor)\()"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""(?P<skip>[\s,]++|(?:\#|//|%)[^\n]*+|dtype=[\w.]*+{_STRING}?)
     |(?P<flat>\[{_INNER}\]|\({_INNER}\)|\{{{_INNER}\}})
     |(?P<scalar>np\.\w{{1,12}}\((?P<wrapped>[^()\n]{{1,40}})\))
@@ -27,12 +28,12 @@ _TOKEN = re.compile(
     |(?P<item>b?{_STRING}|[\w.+?*!-]++)""",
     re.VERBOSE,
 )
-_ITEM = re.compile(rf"""b?{_STRING}|[^\s,"']++""")
-_MISSING = re.compile(r"(?:^|,)\s*+,")
-_FIRST_ROW = re.compile(r"\[\s*+\[([^\[\]]*+)\]")
-_LAST_ROW = re.compile(r"\][\s,]*+\]")
+_ITEM = regex(rf"""b?{_STRING}|[^\s,"']++""")
+_MISSING = regex(r"(?:^|,)\s*+,")
+_FIRST_ROW = regex(r"\[\s*+\[([^\[\]]*+)\]")
+_LAST_ROW = regex(r"\][\s,]*+\]")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,300})(?P<fraction>(?:\.[0-9]{0,30})?(?:[eE][+-]?[0-9]{1,3})?)")
+_NUMBER = regex(r"-?(?:0|[1-9][0-9]{0,300})(?P<fraction>(?:\.[0-9]{0,30})?(?:[eE][+-]?[0-9]{1,3})?)")
 _WORDS = {"None": None, "null": None, "True": True, "true": True, "False": False, "false": False}
 
 

@@ -1,6 +1,5 @@
 """Objects that hold a whole board, with other fields to say which cells the player has opened or flagged."""
 
-import re
 import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,8 +10,9 @@ from gridproof.formats.matrix import is_ours
 from gridproof.formats.symbols import CLUES, spellings, translated
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import MAX_NESTING
+from gridproof.support.regexes import regex
 
-_MASK = re.compile(
+_MASK = regex(
     r"(?:is)?(?:(?P<open>revealed|reveal|open|opened|uncovered|visible|shown|exposed|clicked)"
     r"|(?P<hidden>hidden|covered|unrevealed|closed|unopened)|(?P<flag>flags?|flagged|marked))"
     r"(?:map|grid|cells|mask){0,2}"

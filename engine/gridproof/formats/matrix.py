@@ -19,9 +19,10 @@ from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import MAX_NESTING, check_length
 from gridproof.support.rectangles import check_rectangle
+from gridproof.support.regexes import regex
 
 _GAP = r"(?:\s++|(?:\#|//|%)[^\n]*+)*+"
-_START = re.compile(
+_START = regex(
     rf"""^[ \t]*+(?:(?:[^\W\d]|>)[^\n]{{0,200}}?[=:,(][ \t]*+)??  # a name, or the start of a call
     (?:[\w.]{{0,20}}(?:array|matrix|tensor)\(\s*+)?
     (?=[\[({{]{_GAP}(?:[\[({{"']|array\()                    # rows or quoted keys
@@ -31,9 +32,9 @@ _START = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_TOTAL_NAME = re.compile(TOTAL_NAME, re.IGNORECASE)
-_LIST_OF_OBJECTS = re.compile(rf"\[{_GAP}\{{")
-_NEXT_ROW = re.compile(r"[\s,]*+(?=\[)")
+_TOTAL_NAME = regex(TOTAL_NAME, re.IGNORECASE)
+_LIST_OF_OBJECTS = regex(rf"\[{_GAP}\{{")
+_NEXT_ROW = regex(r"[\s,]*+(?=\[)")
 
 
 def start_of(text: str) -> int | None:

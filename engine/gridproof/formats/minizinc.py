@@ -8,11 +8,12 @@ from gridproof.formats.symbols import CLUES, translated
 from gridproof.formats.text import line_at
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_size
+from gridproof.support.regexes import regex
 
-_COMMENT = re.compile(r"%[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_START = re.compile(r"=\s*+(?:array2d\s*+\(|\[\|)", re.IGNORECASE)
+_COMMENT = regex(r"%[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_START = regex(r"=\s*+(?:array2d\s*+\(|\[\|)", re.IGNORECASE)
 _RANGE = r"1\s*+\.\.\s*+(\w{1,18})\s*+,\s*+"
-_ARRAY = re.compile(rf"=\s*+(?:array2d\s*+\(\s*+{_RANGE}{_RANGE})?\[([^\]]*+)\]", re.IGNORECASE)
+_ARRAY = regex(rf"=\s*+(?:array2d\s*+\(\s*+{_RANGE}{_RANGE})?\[([^\]]*+)\]", re.IGNORECASE)
 _MEANINGS = CLUES | {"X": "H", "x": "H", "-1": "H"}
 
 

@@ -7,16 +7,15 @@ from gridproof.formats.prose import is_comment
 from gridproof.formats.symbols import translated
 from gridproof.minesweeper.position import ALPHABET
 from gridproof.support.errors import BoardError
+from gridproof.support.regexes import regex
 
 POSITION_FORMAT = "gridproof position"
 DEAL_FORMAT = "gridproof deal"
 POSITION_VERSION = 1
 """Of saved positions, in text and in JSON."""
 
-MARKER = re.compile(
-    rf"^[ \t]*# {POSITION_FORMAT}, version ([0-9]{{1,9}})[ \t]*$", re.MULTILINE | re.IGNORECASE
-)
-_TOTAL = re.compile(r"mines:\s*(-?[0-9]{1,18})", re.IGNORECASE)
+MARKER = regex(rf"^[ \t]*# {POSITION_FORMAT}, version ([0-9]{{1,9}})[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_TOTAL = regex(r"mines:\s*(-?[0-9]{1,18})", re.IGNORECASE)
 
 
 def check_version(version: object) -> None:

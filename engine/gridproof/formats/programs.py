@@ -9,13 +9,14 @@ from gridproof.formats.symbols import CLUES, translated
 from gridproof.support.errors import BoardError
 from gridproof.support.rectangles import with_marks
 from gridproof.support.rectangles_kernel import cells_marked
+from gridproof.support.regexes import regex
 
 _MARKS = {"U⬜?❓": "H", "F🚩": "F", "X💥@💣": "M", "#❌": "S"}
 _VIEW = CLUES | {symbol: meaning for symbols, meaning in _MARKS.items() for symbol in symbols}
 """After a loss, the view also shows the mines, and `#` for a flag that was wrong."""
-_SECTION = re.compile(r"^\[(\w+)\][ \t]*$", re.MULTILINE)
-METASWEEPER = re.compile(r"\[(?<![^\n]\[)(?:view|real)\][ \t]*$", re.MULTILINE)
-_PZPRV3 = re.compile(r"\s*pzprv3[.0-9]*\s+(\w+)\s+([0-9]{1,9})\s+([0-9]{1,9})[ \t]*\n")
+_SECTION = regex(r"^\[(\w+)\][ \t]*$", re.MULTILINE)
+METASWEEPER = regex(r"\[(?<![^\n]\[)(?:view|real)\][ \t]*$", re.MULTILINE)
+_PZPRV3 = regex(r"\s*pzprv3[.0-9]*\s+(\w+)\s+([0-9]{1,9})\s+([0-9]{1,9})[ \t]*\n")
 
 
 def read_metasweeper(text: str) -> Table:

@@ -8,29 +8,30 @@ from collections.abc import Iterable, Sequence
 from gridproof.formats.entry import Line, check_promise
 from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError
+from gridproof.support.regexes import regex
 
 TOTAL_NAME = (
     r"(?:(?:total|num|number|n|nb|no\.?)[ _]?(?:number )?(?:of[ _])?)?"
     r"(?:mines?|bombs?)(?:[ _]?(?:count|total))?"
 )
-NAMED_NUMBER = re.compile(r"\s*([a-z]) ?= ?(\d{1,9})[\s;]*", re.IGNORECASE)
+NAMED_NUMBER = regex(r"\s*([a-z]) ?= ?(\d{1,9})[\s;]*", re.IGNORECASE)
 
-_NULL = re.compile(r"\b(?:nan|null|none|na)\b", re.IGNORECASE)
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_NULL = regex(r"\b(?:nan|null|none|na)\b", re.IGNORECASE)
+_LETTERS = regex(r"[^\W\d_]{2,}")
 _ROWS_AND_COLUMNS = r"(\d[\d,]{0,12}) rows?(?:,| and| by| x)? (\d[\d,]{0,12}) col(?:umn)?s?"
 _SIZE = rf"(?:(?:\d+ ?[x\u00d7] ?\d+|(?:.*: )?{_ROWS_AND_COLUMNS})[ ,;]+(?:with )?)?"
-_STATED_SIZE = re.compile(
+_STATED_SIZE = regex(
     rf"(?:.*: )?{_ROWS_AND_COLUMNS}(?:, [\w ,]+)?"
     r"|(?:rows|height) ?[:=] ?(\d{1,9})|(?:col(?:umn)?s|width) ?[:=] ?(\d{1,9})",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(
+_TOTAL = regex(
     rf"{_SIZE}(?:(?:{TOTAL_NAME}|total)(?:\"? ?[:=][ ,;\"]*(?P<named>[^ ;\"]+)|[ ,;\"]+(?P<after>-?\d+))"
     r"|(?:total:? )?(?P<before>-?\d[\d,]*) (?:mines?|bombs?)(?: in total| total)?)",
     re.IGNORECASE,
 )
-_MENTION = re.compile(r"\d (?:mines|bombs)\b|\b(?:mines|bombs)(?: \w+)? ?[:=] ?\d", re.IGNORECASE)
-_OTHER_SHAPE = re.compile(r"\b(?:hexagon(?:al|s)?|toroidal|torus)\b|^(?:hex|wrap\w*)$", re.IGNORECASE)
+_MENTION = regex(r"\d (?:mines|bombs)\b|\b(?:mines|bombs)(?: \w+)? ?[:=] ?\d", re.IGNORECASE)
+_OTHER_SHAPE = regex(r"\b(?:hexagon(?:al|s)?|toroidal|torus)\b|^(?:hex|wrap\w*)$", re.IGNORECASE)
 _LONGEST_STATEMENT = 1000
 
 

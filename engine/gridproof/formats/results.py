@@ -1,14 +1,14 @@
 """Telling gridproof's own results from the boards beside them, so that a folder can hold both."""
 
 import os
-import re
 
 from gridproof.support.files import RESULTS, is_own
+from gridproof.support.regexes import regex
 
 LABELS_FILE = "label.json"
 LABEL_ARRAYS = ("verdicts", "probabilities", "status")
 
-_CERTIFICATE = re.compile(r"[0-9a-f]{20}\.(?:opb|pbp|layouts|claims\.json|cnf|drat|layout)")
+_CERTIFICATE = regex(r"[0-9a-f]{20}\.(?:opb|pbp|layouts|claims\.json|cnf|drat|layout)")
 
 
 def other_names(folder: str) -> list[str]:

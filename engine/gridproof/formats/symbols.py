@@ -12,6 +12,7 @@ from gridproof.minesweeper.position import ALPHABET, bad_symbol
 from gridproof.support.arguments import argument
 from gridproof.support.errors import BoardError, OptionError
 from gridproof.support.rectangles import check_rectangle
+from gridproof.support.regexes import regex
 
 _PALE_SQUARES, _SQUARES, FLAGS, _BOMBS = "·⬜□◻", "⬛■◼▢█▓▒░🔲🟦🟩❓❔", "F!🚩⚑", "💣💥"
 POSITION_SYMBOLS = ".-_?#*xXhHfmMsS" + _PALE_SQUARES + _SQUARES + FLAGS + _BOMBS
@@ -23,7 +24,7 @@ FIXED = {each: each for each in ALPHABET} | dict.fromkeys("*" + FLAGS, "F") | di
 LIKE_ZERO = (".", "-", "_", "", *_PALE_SQUARES)
 _ALL_HIDDEN = dict.fromkeys((*LIKE_ZERO, "?", "H", "#", "X", *_SQUARES), "H")
 LIKE_HIDDEN = frozenset((*_ALL_HIDDEN, "-1", "-2"))
-_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{0,30})?(?:E[+-]?[0-9]{1,2})?")
+_NUMBER = regex(r"[+-]?[0-9]{1,9}(?:[.,][0-9]{0,30})?(?:E[+-]?[0-9]{1,2})?")
 
 
 class Dialect(NamedTuple):

@@ -2,9 +2,12 @@
 
 import json
 import re
+from codecs import BOM_UTF8
+from contextlib import suppress
 
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_length
+from gridproof.support.regexes import regex
 
 _TYPOGRAPHY = (
     dict.fromkeys("\ufeff\u200b\ufe0f\u20e3", "")  # byte-order mark, zero-width space, and those of a keycap
@@ -12,10 +15,10 @@ _TYPOGRAPHY = (
     | {chr(0xFEE0 + ord(each)): each for each in "0123456789:"}  # full-width
     | dict(zip("\u2212\u2018\u2019\u201c\u201d", "-''\"\"", strict=True))
 )
-_QUOTED_OR_FANCY = re.compile(rf"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[{"".join(_TYPOGRAPHY)}]""")
+_QUOTED_OR_FANCY = regex(rf"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[{"".join(_TYPOGRAPHY)}]""")
 _PLAIN = str.maketrans(_TYPOGRAPHY)
-_FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
-_MARKDOWN_RULE = re.compile(r"^(?:-{3,}+|\*{3,}+|_{3,}+)[ \t]*$", re.MULTILINE)
+_FENCE = regex(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
+_MARKDOWN_RULE = regex(r"^(?:-{3,}+|\*{3,}+|_{3,}+)[ \t]*$", re.MULTILINE)
 
 
 def decode(data: str | bytes) -> str:
@@ -25,10 +28,10 @@ def decode(data: str | bytes) -> str:
     """
     if isinstance(data, str):
         return data
-    from bs4 import UnicodeDammit  # slow to import, and most JSON Lines do without it
-
-    encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
-    return (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
+    for encoding in json.detect_encoding(data), "cp1252":
+        with suppress(UnicodeDecodeError):
+            return data.removeprefix(BOM_UTF8).decode(encoding)
+    return data.removeprefix(BOM_UTF8).decode("latin-1")
 
 
 def plain(text: str) -> str:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from gridproof.core.proving.verdicts import Verdicts
 from gridproof.minesweeper.position import Position
-from gridproof.regions.report import Capture
 from gridproof.support.rectangles import Cell
 
 if TYPE_CHECKING:  # it imports NumPy
     from gridproof.minesweeper.playing.game import Game
+    from gridproof.regions.report import Capture
 
 Kinds = Callable[[Cell], str]
 
@@ -65,5 +65,5 @@ def in_game(game: "Game") -> Kinds:
     return kind
 
 
-def captured(capture: Capture) -> Kinds:
+def captured(capture: "Capture") -> Kinds:
     return lambda cell: _CAPTURES[capture.before[cell[0]][cell[1]] + capture.rows[cell[0]][cell[1]]]

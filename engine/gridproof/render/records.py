@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from gridproof.core.proving.verdicts import Verdicts
 from gridproof.core.system import System
 from gridproof.minesweeper.position import Position
-from gridproof.regions.report import Capture
 from gridproof.render.outcome import Outcome
 from gridproof.support.deadlines import Partial, Stop
 from gridproof.support.errors import Conflict
@@ -22,6 +21,7 @@ if TYPE_CHECKING:  # they are slow to import
     from gridproof.minesweeper.playing.advice import Advice
     from gridproof.minesweeper.playing.grading import Grade
     from gridproof.minesweeper.playing.reviews import Review
+    from gridproof.regions.report import Capture
 
 RECORD_VERSION = 1
 
@@ -184,7 +184,7 @@ def verify_fields(outcome: Outcome[Position, "Verification"], _: Record) -> Reco
     return record | {"fingerprint": outcome.result and outcome.result.fingerprint}
 
 
-def capture_fields(outcome: Outcome[list[list[str]], Capture], _: Record) -> Record:
+def capture_fields(outcome: Outcome[list[list[str]], "Capture"], _: Record) -> Record:
     result = outcome.result
     return {"rows": result and result.rows, "captured": result and result.captured}
 

@@ -9,13 +9,13 @@ from gridproof.core.jobs.functions import prove
 from gridproof.core.proving.verdicts import FlagReport, Verdicts
 from gridproof.core.totals import fitting
 from gridproof.minesweeper.position import Position
-from gridproof.regions.report import Capture
 from gridproof.support.english import counted, percent, sentence
 from gridproof.support.errors import Conflict
 
 if TYPE_CHECKING:  # they import NumPy
     from gridproof.core.jobs.odds import Odds
     from gridproof.minesweeper.playing.reviews import Review
+    from gridproof.regions.report import Capture
 
 _SECONDS_FOR_TOTAL = 5
 _GRADES = {
@@ -109,7 +109,7 @@ def review_summary(review: "Review") -> list[str]:
     return lines + ([sentence(review.message)] if review.message else [])
 
 
-def captures(capture: Capture) -> str:
+def captures(capture: "Capture") -> str:
     return f"Captured {counted(capture.captured, 'cell')} and spared {capture.spared:,}"
 
 

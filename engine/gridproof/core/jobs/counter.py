@@ -15,7 +15,6 @@ from gridproof.core.counting.draws import draw_layouts
 from gridproof.core.counting.weighing import Weighed, weigh
 from gridproof.core.marking import Marking
 from gridproof.core.proving.options import Options
-from gridproof.core.proving.prover import proved_in_full
 from gridproof.support.deadlines import Deadline, Stop, Unfinished, out_of_memory
 
 T = TypeVar("T")
@@ -76,6 +75,8 @@ def count_or_fail(
     """What `finish` makes of the counted marking. Nothing is estimated: this raises `Unfinished`."""
     if (result := try_quickly(marking := marking.fork(), options, None, deadline, finish)) is not None:
         return result
+    from gridproof.core.proving.prover import proved_in_full  # a quick count needs no solver
+
     proved_in_full(marking, deadline)
     with lent(marking, options.memory_limit) as circuits:
         return finish(circuits, count_fully(circuits, marking, options, deadline))

@@ -1,11 +1,9 @@
 """The public function of each job. They take a position or a system."""
 
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gridproof.core.counting.cache import Cache
-from gridproof.core.jobs.explanation import Explanation, explained
-from gridproof.core.jobs.exporting import Export, export_options, problem_of
 from gridproof.core.jobs.inquiry import Inquiry
 from gridproof.core.jobs.odds import Odds
 from gridproof.core.proving.options import resolve
@@ -13,6 +11,10 @@ from gridproof.core.proving.verdicts import Verdicts
 from gridproof.core.subject import Subject
 from gridproof.support.arguments import argument
 from gridproof.support.errors import OptionError, check_choice, plain_seed
+
+if TYPE_CHECKING:  # a proof does not wait for the explainer or the encoders
+    from gridproof.core.jobs.explanation import Explanation
+    from gridproof.core.jobs.exporting import Export
 
 
 def prove(position: Subject, **options: Any) -> Verdicts:
@@ -46,7 +48,7 @@ def probabilities(position: Subject, *, cache: Cache | None = None, **options: A
     return Inquiry(position, resolve(**options), None, cache).odds()
 
 
-def explain(position: Subject, cell: Any = None, **options: Any) -> Explanation:
+def explain(position: Subject, cell: Any = None, **options: Any) -> "Explanation":
     """The steps from a position or a system to every verdict, easiest first; or those that `cell` needs.
 
     The options are those of `probabilities`. Raises `Inconsistent` if no layout fits.
@@ -56,6 +58,8 @@ def explain(position: Subject, cell: Any = None, **options: Any) -> Explanation:
     ['The 1 at (0, 0) needs 1 mine, with only 1 cell left for it. So (0, 1) is a mine.',
      'The 1 at (0, 2) already has its mine, at (0, 1). So (0, 3) is safe.']
     """
+    from gridproof.core.jobs.explanation import explained
+
     return explained(Inquiry(position, resolve(**options)), cell)
 
 
@@ -79,7 +83,7 @@ def sample(
 
 def export(
     position: Subject, to: str = "dimacs", *, cell: Any = None, assume: str = "mine", **options: Any
-) -> Export:
+) -> "Export":
     """The formula as `dimacs`, `opb` or `knf`. It takes `flags`, `order`, `total_form` and DIMACS encodings.
 
     With a `cell`, it also says that this is a `mine` or is `safe`: if there is then no model, the opposite
@@ -89,6 +93,8 @@ def export(
     >>> print(export(Position.from_rows(["H1H"]), "opb").text.splitlines()[-1])
     +1 x1 +1 x2 = 1 ;
     """
+    from gridproof.core.jobs.exporting import export_options, problem_of
+
     check_choice("assume", assume, ("mine", "safe"))
     chosen = export_options(to, **options)
     problem = problem_of(Inquiry(position, chosen).marking(), cell, assume == "mine", chosen)

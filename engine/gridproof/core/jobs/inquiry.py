@@ -1,4 +1,7 @@
-"""The work in progress on one position or system. Every job is a step on it, and builds on those before."""
+"""The work in progress on one position or system. Every job is a step on it, and builds on those before.
+
+Most boards are settled by one count. So the solvers, the explainer and the estimator are imported on use.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,16 +12,12 @@ from typing import Any
 
 from gridproof.core.counting.cache import QUICK_MEGABYTES, Cache
 from gridproof.core.counting.circuits import Circuits
-from gridproof.core.counting.fractions import exact_odds
 from gridproof.core.counting.weighing import Weighed
-from gridproof.core.explaining.conflicts import cause_of, find_conflict
 from gridproof.core.jobs import counter
 from gridproof.core.jobs.odds import Odds, total_or_density
 from gridproof.core.marking import Clash, Marking
 from gridproof.core.proving.forecast import forced, settle
-from gridproof.core.proving.options import Options
-from gridproof.core.proving.prover import prove_marking, proved_in_full
-from gridproof.core.proving.scheduler import names_solver
+from gridproof.core.proving.options import Options, names_solver
 from gridproof.core.proving.verdicts import SettledBy, Verdicts
 from gridproof.core.subject import Counted, Subject
 from gridproof.support.arguments import argument
@@ -102,6 +101,8 @@ class Inquiry:
         return Verdicts(self.subject, self.options, counted.rows(_AS_VERDICTS), settled_by)
 
     def _proved_in_stages(self, deadline: Deadline) -> Verdicts:
+        from gridproof.core.proving.prover import prove_marking
+
         try:
             settled, consistent, stopped = prove_marking(marking := self.marking(), self.options, deadline)
         except Clash as clash:
@@ -164,6 +165,8 @@ class Inquiry:
             odds = self._exact(circuits, counter.count_fully(circuits, marking, self.options, deadline))
             if not self.options.fractions:
                 return odds
+            from gridproof.core.counting.fractions import exact_odds
+
             try:
                 layouts, fractions = exact_odds(
                     circuits, counter.density_for(marking, self.options), deadline.check
@@ -185,6 +188,8 @@ class Inquiry:
 
     def _inconsistent(self, clash: Clash) -> Inconsistent:
         """The error for a subject that no layout fits. It can name its conflict."""
+        from gridproof.core.explaining.conflicts import cause_of
+
         subject, options = self.subject, self.options
         message = f"no layout of mines fits: {cause_of(clash, marking := self.marking().unproved())}"
         if trusted := options.flags == "trust" and bool(subject._flags()):
@@ -200,6 +205,9 @@ def _counts_first(options: Options) -> bool:
 
 def _conflict(subject: Subject, options: Options, trusted: bool) -> Conflict:
     """The search gets a time limit of its own."""
+    from gridproof.core.explaining.conflicts import find_conflict
+    from gridproof.core.proving.prover import proved_in_full
+
     conflict = find_conflict(subject._marking(options.flags), deadline := Deadline(options.time_limit))
     with suppress(Clash, Unfinished):  # it may fail even without the flags
         return (

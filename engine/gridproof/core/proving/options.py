@@ -17,6 +17,7 @@ DEFAULT_MEGABYTES = 700
 _MOST_MEGABYTES = 30_000  # the kernels index with 32 bits
 DEFAULT_SOLVER = "minicard"
 DEFAULT_TOTAL_ENCODING = "kmtotalizer"  # as docs/study.md finds
+_USUAL = DEFAULT_SOLVER, "native", DEFAULT_TOTAL_ENCODING
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,9 @@ class Options:
     """Of an estimate."""
 
 
-COUNTING = "density", "fractions", "memory_limit", "estimate", "seed"
-"""The options that do not concern a proof."""
+def names_solver(options: Options) -> bool:
+    """Whether the options for the solver are not the usual ones."""
+    return (options.solver, options.clue_encoding, options.total_encoding) != _USUAL
 
 
 @lru_cache(maxsize=64)

@@ -19,7 +19,7 @@ from gridproof.core.marking import Clash, Marking
 from gridproof.core.proving.bounds import Relaxation, relaxed
 from gridproof.core.proving.clues import solve_clues
 from gridproof.core.proving.forecast import forced_by_count, settle
-from gridproof.core.proving.options import DEFAULT_SOLVER, DEFAULT_TOTAL_ENCODING, Options
+from gridproof.core.proving.options import Options, names_solver
 from gridproof.core.proving.part import Layout
 from gridproof.core.proving.sat import SatProblem, SatSearch
 from gridproof.core.proving.solvers import TooHard
@@ -30,14 +30,8 @@ from gridproof.support.deadlines import Deadline
 
 _FIRST_STEPS, _GROWTH = 100_000, 4  # the counter's slice, for each component
 _MEGABYTES = 250
-_USUAL = DEFAULT_SOLVER, "native", DEFAULT_TOTAL_ENCODING
 _SOLVER_WORK, _BATCH_CELLS = 400_000, 400
 _FEW_CONFLICTS, _MORE_CONFLICTS = 150, 2000
-
-
-def names_solver(options: Options) -> bool:
-    """Whether the options for the solver are not the usual ones."""
-    return (options.solver, options.clue_encoding, options.total_encoding) != _USUAL
 
 
 class _Sliced(SatProblem):

@@ -8,21 +8,22 @@ from gridproof.core.system import System
 from gridproof.formats.formulas.sums import Sums
 from gridproof.formats.text import tidy
 from gridproof.support.errors import BoardError
+from gridproof.support.regexes import regex
 
 NOTATIONS = "dimacs", "knf", "opb"
 
 _SUFFIXES = {"cnf": "dimacs", "wcnf": "dimacs", "dimacs": "dimacs", "knf": "knf", "opb": "opb", "wbo": "opb"}
 _LINE = r"(?<![^\r\n\ufeff])[ \t]*+"
-_PROBLEM = re.compile(_LINE + r"p[ \t]++(?:w?c|k)nf\b", re.IGNORECASE)
-_LINEAR = re.compile(_LINE + r"(?:\* *#variable=|[-+*~ \d]*+x\d[-+*~ x\d]*+[<>]?=[-+ \d]++;)")
-_OPENING = re.compile(r"\s*+(?:\*.*+\s++)*+(?:(?:min|max):|[-+]? ?\d+\s+~?x\d)")
+_PROBLEM = regex(_LINE + r"p[ \t]++(?:w?c|k)nf\b", re.IGNORECASE)
+_LINEAR = regex(_LINE + r"(?:\* *#variable=|[-+*~ \d]*+x\d[-+*~ x\d]*+[<>]?=[-+ \d]++;)")
+_OPENING = regex(r"\s*+(?:\*.*+\s++)*+(?:(?:min|max):|[-+]? ?\d+\s+~?x\d)")
 _OTHER_COUNTS = {"ind": "the projection", "p show": "the projection", "p weight": "the weighting of literals"}
-_OTHER_COUNT = re.compile(rf"c ({'|'.join(_OTHER_COUNTS)}) -?\d")
-_DECLARED = re.compile(r"#(variable|constraint)=\s*(\d{1,18})")
-_TERM = re.compile(r"\s*+(?:([-+]?+)\s*+(\d*+)\s*+\*?+\s*+(~?+)x(\d++)(?!\S*[a-zA-Z_]))")
-_STATEMENT = re.compile(r"([^<>=]*+)(>=|<=|=)\s*+([-+]?)\s*+(\d++)\s*+")
-_PRODUCT = re.compile(r"x\d+\s*\*?\s*~?x\d")
-_USUAL = re.compile(r"((?:[-+]1 ~?+x\d++ )++)(>?=) ([-+]?\d++) ?;")
+_OTHER_COUNT = regex(rf"c ({'|'.join(_OTHER_COUNTS)}) -?\d")
+_DECLARED = regex(r"#(variable|constraint)=\s*(\d{1,18})")
+_TERM = regex(r"\s*+(?:([-+]?+)\s*+(\d*+)\s*+\*?+\s*+(~?+)x(\d++)(?!\S*[a-zA-Z_]))")
+_STATEMENT = regex(r"([^<>=]*+)(>=|<=|=)\s*+([-+]?)\s*+(\d++)\s*+")
+_PRODUCT = regex(r"x\d+\s*\*?\s*~?x\d")
+_USUAL = regex(r"((?:[-+]1 ~?+x\d++ )++)(>?=) ([-+]?\d++) ?;")
 
 
 def notation_of(text: str, name: str) -> str | None:

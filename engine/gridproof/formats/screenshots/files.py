@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gridproof.support import limits
 from gridproof.support.errors import BoardError
+from gridproof.support.regexes import regex
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -18,7 +19,7 @@ HEAD = 64
 SIGNATURE = "Software", "gridproof"
 """The text in each PNG that gridproof draws. Its cells show verdicts and odds, which are not clues."""
 
-_MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBPVP8", re.DOTALL)
+_MAGIC = regex(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBPVP8", re.DOTALL)
 _SIGNED = b"tEXt" + "\0".join(SIGNATURE).encode()
 
 
