@@ -51,6 +51,15 @@ def test_generated_positions_fit_their_layouts_and_follow_the_seed(boards, gridp
     assert np.array_equal(np.load("data/boards.npy"), boards)
 
 
+def test_a_folder_of_generated_positions_is_read_as_its_boards(boards, gridproof_command):
+    run = gridproof_command("prove data --mines 10 --json")
+    assert (run.status, len(run.records)) == (0, 50)
+    np.save("data/games.npy", boards[:2].astype(np.int64))
+    assert len(gridproof_command("prove data --mines 10 --json").records) == 52
+    Path("data/boards.npy").unlink()
+    assert "layouts.npy" in gridproof_command("prove data").err
+
+
 @pytest.mark.parametrize("words", ["", "--threads 1", pytest.param("--jobs 2", marks=pytest.mark.slow)])
 def test_the_command_writes_what_the_function_returns(boards, gridproof_command, words):
     run = gridproof_command(f"label data/boards.npy --mines 10 --output out {words}")

@@ -16,6 +16,8 @@ def other_names(folder: str) -> list[str]:
     names = set(os.listdir(folder))
     if is_own(os.path.join(folder, LABELS_FILE), "labels"):
         names -= {LABELS_FILE, *(f"{name}.npy" for name in LABEL_ARRAYS)}
+    if "boards.npy" in names:  # of generate --positions. The headers show that these two hold no boards.
+        names -= {f"{kind}.npy" for kind in ("layouts", "games") if is_own(f"{folder}/{kind}.npy", kind)}
     return [
         name
         for name in names

@@ -20,6 +20,8 @@ _STARTS = {
     "picture": rb'\x89PNG.{,50}tEXtSoftware\0gridproof|<svg xmlns=\S+ xmlns:xlink=\S+ role="img" [^>]+'
     rb"font-family=.Helvetica, Arial, 'Liberation Sans'",
     "labels": rb'\{"format": ?"gridproof labels"',
+    "layouts": rb"\x93NUMPY.{4}\{'descr': '\|b1'",
+    "games": rb"\x93NUMPY.{4}\{'descr': '[<>]i8', [^(]+\(\d+,\)",
     "position": rb'# gridproof position|\{"format": "gridproof position", "version": \d+, "rows"'
     rb'|\{"format": "gridproof system"'
     rb"|\d+x\d+x\d+\r?\n|http://127.0.0.1:\d+/#position=|https://puzz.link/p\?mines/",
