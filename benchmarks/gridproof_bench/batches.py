@@ -68,22 +68,15 @@ def _long_batch(folder: Path, seed: int, boards: int) -> Iterator[Figure]:
             each.append(batch("prove", jobs))
     speeds = {jobs: boards / min(each).seconds for jobs, each in runs.items()}
     for jobs, speed in speeds.items():
-        yield Figure(
-            f"{boards:,} expert positions, {f'--jobs {jobs}' if jobs else 'no workers'}", "boards/s", speed
-        )
-    yield Figure(
-        "--jobs 2 over the faster of those two",
-        "times",
-        speeds[2] / max(speeds[0], speeds[1]),
-        "at least",
-        1.7,
-    )
+        workers = f"--jobs {jobs}" if jobs else "no workers"
+        yield Figure(f"{boards:,} expert positions, {workers}", "boards/s", speed)
+    gain = speeds[2] / max(speeds[0], speeds[1])
+    yield Figure("--jobs 2 over the faster of those two", "times", gain, "at least", 1.7)
     if peer_ms:
         ratio = min(peer_ms) / 1000 * boards / min(run.cpu_seconds for run in runs[1])
         yield Figure(f"{TOOLLIB.name}'s deduction over --jobs 1, in CPU time", "times", ratio, "at least", 7)
-    yield Figure(
-        "the same boards, analyze --jobs 1", "boards/CPU-s", boards / batch("analyze", 1).cpu_seconds
-    )
+    pace = boards / batch("analyze", 1).cpu_seconds
+    yield Figure("the same boards, analyze --jobs 1", "boards/CPU-s", pace)
     if looks := [run.peaks for each in runs.values() for run in each if run.peaks]:
         yield Figure("peak memory of any process", "MB", max(map(max, looks)), "at most", 300)
         growth = max(max(peaks) - max(peaks[: len(peaks) // 4 + 1]) for peaks in looks)
@@ -98,10 +91,5 @@ def _growth(seed: int, size: int) -> Iterator[Figure]:
     }
     for kind, pair in kinds.items():
         times = measure(PROVE, pair * _ROUNDS, timeout=600).wall_ms
-        yield Figure(
-            f"time for ten times the cells, {kind}",
-            "times",
-            min(times[1::2]) / min(times[::2]),
-            "at most",
-            15,
-        )
+        growth = min(times[1::2]) / min(times[::2])
+        yield Figure(f"time for ten times the cells, {kind}", "times", growth, "at most", 15)

@@ -107,25 +107,16 @@ def check_capture(rows: Sequence[str], answer: Sequence[str]) -> Check:
     return Check(next(faults, None), len(cells), len(cells))
 
 
-def same_verdicts(ours: Marks, theirs: Marks, complete: bool) -> bool:
-    """Whether a peer agrees with us. One that is not complete may say less, but nothing different.
-
-    >>> [same_verdicts({(0, 0): "S"}, {}, complete) for complete in (True, False)]
-    [False, True]
-    """
-    return theirs == ours if complete else theirs.items() <= ours.items()
-
-
-def same_odds(ours: Chances, theirs: Chances, complete: bool) -> bool:
+def same_odds(ours: Chances, theirs: Chances) -> bool:
     """Whether a peer gives every cell the same chance, to within rounding."""
     return ours.keys() == theirs.keys() and all(abs(ours[cell] - theirs[cell]) <= _TOLERANCE for cell in ours)
 
 
-def same_count(ours: float | None, theirs: float, complete: bool) -> bool:
+def same_count(ours: float | None, theirs: float) -> bool:
     """Whether a peer has the same log10 of the number of layouts, to within rounding."""
     return ours is not None and isclose(ours, theirs, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
 
 
-def same_board(ours: Sequence[str], theirs: Sequence[str], complete: bool) -> bool:
-    """Whether a peer captured the same cells. There is no incomplete way to do this job."""
-    return theirs == ours
+def says_no_more(ours: Marks, theirs: Marks) -> bool:
+    """Whether a peer that may prove fewer cells proves none but ours."""
+    return theirs.items() <= ours.items()

@@ -5,7 +5,7 @@ the memory of another.
 """
 
 import importlib.util
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ import gridproof
 from gridproof import prove
 from gridproof.regions import METHODS, solve
 from gridproof.support.rectangles import Cell
+from gridproof_bench.exact_solver import Row, ask_exact, linear_rows
 from gridproof_bench.puzzle import Puzzle, cells_with, neighbours
 from gridproof_bench.reference.fill import plain_fill
 
@@ -22,6 +23,7 @@ Marks = dict[Cell, str]
 """A proving answer: `S`, `M`, `?` or `~` for hidden cells."""
 Chances = dict[Cell, float]
 """A counting answer: each hidden cell's chance of being a mine."""
+_Proved = tuple[gridproof.Verdicts, frozenset[Cell], frozenset[Cell]]
 
 _TOOLLIB_HIDDEN = 10
 
@@ -51,18 +53,20 @@ class Contender:
     needs: str | None = None
     """The optional module that it imports."""
     complete: bool = True
-    """False if it may leave out some of the answer."""
+    """False if it may prove fewer cells than there are to prove."""
 
     @property
     def installed(self) -> bool:
         return self.needs is None or importlib.util.find_spec(self.needs) is not None
 
 
-def _prove(
-    given: gridproof.Position, time_limit: float | None = None
-) -> tuple[gridproof.Verdicts, frozenset[Cell], frozenset[Cell]]:
-    verdicts = prove(gridproof.Position.from_rows(given.rows, given.mines), time_limit=time_limit)
+def _with_sets(verdicts: gridproof.Verdicts) -> _Proved:
+    """The sets are made when they are first read, which belongs on the clock."""
     return verdicts, verdicts.safe, verdicts.mined
+
+
+def _prove(given: gridproof.Position, time_limit: float | None = None) -> _Proved:
+    return _with_sets(prove(gridproof.Position.from_rows(given.rows, given.mines), time_limit=time_limit))
 
 
 def on_graph(puzzle: Puzzle) -> tuple[Any, dict[Cell, int], int]:
@@ -74,31 +78,24 @@ def on_graph(puzzle: Puzzle) -> tuple[Any, dict[Cell, int], int]:
     return graph, {(r, c): int(rows[r][c]) for r, c in cells if rows[r][c] != "H"}, len(puzzle.layout)
 
 
-def _prove_graph(given: tuple[Any, dict[Cell, int], int]) -> tuple[Any, frozenset[Cell], frozenset[Cell]]:
-    verdicts = prove(gridproof.System.from_graph(*given))
-    return verdicts, verdicts.safe, verdicts.mined
+def _prove_graph(given: tuple[Any, dict[Cell, int], int]) -> _Proved:
+    return _with_sets(prove(gridproof.System.from_graph(*given)))
 
 
-def _marks(safe: Iterable[Cell], mined: Iterable[Cell]) -> Marks:
-    return dict.fromkeys(safe, "S") | dict.fromkeys(mined, "M")
-
-
-def _read_verdicts(result: tuple[gridproof.Verdicts, frozenset[Cell], frozenset[Cell]]) -> Marks:
+def _read_verdicts(result: _Proved) -> Marks:
     verdicts, safe, mined = result
-    return (
-        dict.fromkeys(verdicts.undecided, "?") | dict.fromkeys(verdicts.unresolved, "~") | _marks(safe, mined)
-    )
+    kinds = {"?": verdicts.undecided, "~": verdicts.unresolved, "S": safe, "M": mined}
+    return {cell: mark for mark, cells in kinds.items() for cell in cells}
 
 
-def _read_attempt(result: tuple[gridproof.Verdicts, frozenset[Cell], frozenset[Cell]]) -> Attempt:
+def _read_attempt(result: _Proved) -> Attempt:
     return Attempt(_read_verdicts(result), result[0].consistent)
 
 
 def _count(given: gridproof.Position) -> float | None:
     """The log10 of the number of layouts. It is the system that can be counted without a total."""
-    return gridproof.probabilities(
-        gridproof.Position.from_rows(given.rows, given.mines).system()
-    ).log10_layouts
+    system = gridproof.Position.from_rows(given.rows, given.mines).system()
+    return gridproof.probabilities(system).log10_layouts
 
 
 def _probabilities(given: gridproof.Position) -> "gridproof.Odds":
@@ -123,7 +120,7 @@ def _toollib(board: list[list[int]]) -> Any:
 
 
 def _read_toollib(result: tuple[Any, list[Cell], list[Cell]]) -> Marks:
-    return _marks(*result[1:])
+    return dict.fromkeys(result[1], "S") | dict.fromkeys(result[2], "M")
 
 
 def _toollib_game(position: gridproof.Position) -> tuple[list[list[int]], int | None]:
@@ -223,37 +220,22 @@ def _imported(system: gridproof.System) -> gridproof.System:
     return system
 
 
-def linear_rows(system: gridproof.System) -> tuple[tuple[Any, ...], list[Any]]:
-    """The cells, and each constraint as its terms on the cells' places, and two bounds."""
-    marking, rows = system._marking().own(), []
-    total = [] if system.mines is None else [(list(range(len(system.cells))), system.mines, system.mines)]
-    for literals, low, high in (*(each for _, each in marking.sums()), *total):
-        negated = sum(at < 0 for at in literals)
-        rows.append(
-            ([(1, str(at)) if at >= 0 else (-1, str(~at)) for at in literals], low - negated, high - negated)
-        )
-    return system.cells, rows
+def for_exact(system: gridproof.System) -> tuple[tuple[Any, ...], list[Row]]:
+    """The cells, and the constraints on their places, counted from 1."""
+    given = (each for _, each in system._marking().own().sums())
+    sums = [([at + (at >= 0) for at in places], low, high) for places, low, high in given]
+    if system.mines is not None:
+        sums.append(([*range(1, len(system.cells) + 1)], system.mines, system.mines))
+    return system.cells, linear_rows(sums)
 
 
-def by_exact(given: tuple[tuple[Any, ...], list[Any]], seconds: float = 0) -> Any:
-    """The same as `_backbone`, by the pseudo-Boolean solver Exact. Raises `TimeoutError`."""
-    from exact import Exact
-
-    (cells, rows), solver = given, Exact([("verbosity", "0")])
-    names = list(map(str, range(len(cells))))
-    for name in names:
-        solver.addVariable(name)
-    for terms, low, high in rows:
-        solver.addConstraint(terms, True, low, True, high)
-    state, bounds = solver.propagate(names, seconds)
-    if state == "TIMEOUT":
-        raise TimeoutError
-    forced = (
-        frozenset(cell for cell, each in zip(cells, bounds, strict=False) if each == (value, value))
-        for value in (0, 1)
-    )
-    return tuple(forced) if state == "SAT" else None
+def by_exact(given: tuple[tuple[Any, ...], list[Row]], seconds: float = 0) -> Any:
+    """The same as `_backbone`. Raises `Unfinished`."""
+    cells, rows = given
+    if (forced := ask_exact(len(cells), rows, seconds, backbone=True)) is None:
+        return None
+    return {cells[-each - 1] for each in forced if each < 0}, {cells[each - 1] for each in forced if each > 0}
 
 
 BACKBONE = Contender("gridproof", _backbone, _imported)
-EXACT = Contender("exact", by_exact, linear_rows, needs="exact")
+EXACT = Contender("exact", by_exact, for_exact, needs="exact")

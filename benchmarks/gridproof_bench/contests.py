@@ -1,14 +1,15 @@
 """What `peers` runs. A new peer is one more contender here, and a new job one more contest."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import eq
 from random import Random
 from typing import Any, NamedTuple
 
 from gridproof import Position, System, read_positions
 from gridproof_bench.cases import pattern_name, scaled
-from gridproof_bench.checks import same_board, same_count, same_odds, same_verdicts
+from gridproof_bench.checks import same_count, same_odds
 from gridproof_bench.contenders import (
     BACKBONE,
     CAPTURE,
@@ -28,6 +29,8 @@ from gridproof_bench.generators.patterns import patterned
 from gridproof_bench.generators.shapes import SHAPES, region_board
 from gridproof_bench.generators.systems import SYSTEMS
 from gridproof_bench.solvers import CADICAL, CP_SAT, GANAK
+
+_Agree = Callable[[Any, Any], bool]
 
 _BOARDS_A_SHAPE = 5
 _WIDE_SECONDS = 10
@@ -68,8 +71,8 @@ class Contest:
     """An input that each process runs first, off the clock, to get its imports done."""
     inputs: dict[str, list[Any]]
     """By the kind of board."""
-    agree: Callable[[Any, Any, bool], bool]
-    """Takes our answer, the other's, and whether the other is complete."""
+    agree: _Agree = eq
+    """Takes our answer and the other's."""
     seconds: float | None = None
     """The time for each process, if running out of it is an outcome to report."""
     extra: str = "peers"
@@ -101,39 +104,29 @@ def contests(seed: int, positions: int, size: int, formulas: Sequence[str] = ())
     shapes = {shape: [region_board(rng, size, shape) for _ in range(_BOARDS_A_SHAPE)] for shape in SHAPES}
     capturers = (CAPTURE["flood"], CAPTURE["networkx"], PLAIN_FILL, SCIPY)
     return [
-        Contest("prove", (PROVE, TOOLLIB, TEXTBOOK), first, {"expert": expert}, same_verdicts),
+        Contest("prove", (PROVE, TOOLLIB, TEXTBOOK), first, {"expert": expert}),
         Contest("probabilities", (PROBABILITIES, TOOLLIB_ODDS), first, {"expert": expert}, same_odds),
-        *_wide_contests("prove", (PROVE, CP_SAT, CADICAL), same_verdicts, _WIDE_PROVE, seed, size),
-        *_wide_contests("count", (COUNT, GANAK), same_count, _WIDE_COUNT, seed, size),
+        *(_wide("prove", (PROVE, CP_SAT, CADICAL), eq, each, seed, size) for each in _WIDE_PROVE),
+        *(_wide("count", (COUNT, GANAK), same_count, each, seed, size) for each in _WIDE_COUNT),
         _backbones(systems),
-        Contest("capture", capturers, region_board(rng, size, "random"), shapes, same_board),
+        Contest("capture", capturers, region_board(rng, size, "random"), shapes),
     ]
 
 
 def _backbones(inputs: dict[str, list[Any]], seconds: float | None = None) -> Contest:
     warm_up = SYSTEMS["sums"](Random(0), 3)
-    return Contest(
-        "backbone", (BACKBONE, EXACT), warm_up, inputs, lambda *both: both[0] == both[1], seconds, "solvers"
-    )
+    return Contest("backbone", (BACKBONE, EXACT), warm_up, inputs, eq, seconds, "solvers")
 
 
-def _wide_contests(
-    name: str,
-    contenders: tuple[Contender, ...],
-    agree: Callable[[Any, Any, bool], bool],
-    boards: tuple[_Wide, ...],
-    seed: int,
-    size: int,
-) -> Iterator[Contest]:
+def _wide(
+    name: str, contenders: tuple[Contender, ...], agree: _Agree, wide: _Wide, seed: int, size: int
+) -> Contest:
     """One contest for each board, so that each has a time limit of its own."""
-    for pattern, density, full_side, all_sites, total in boards:
-        board, side = pattern_name(pattern, density, all_sites), scaled(full_side, size)
-        first, position = (
-            Position.from_rows(puzzle.rows, len(puzzle.layout) if total else None)
-            for puzzle in (
-                patterned(Random(f"{seed} warm-up"), 4, pattern, density, all_sites),
-                patterned(Random(f"{seed} {board}"), side, pattern, density, all_sites),
-            )
-        )
-        label = f"{board}, {side}x{side}" + ("" if total else ", no total")
-        yield Contest(name, contenders, first, {label: [position]}, agree, _WIDE_SECONDS, "solvers")
+    board, side = pattern_name(wide.pattern, wide.density, wide.all_sites), scaled(wide.side, size)
+
+    def drawn(stem: str, side: int) -> Position:
+        puzzle = patterned(Random(f"{seed} {stem}"), side, wide.pattern, wide.density, wide.all_sites)
+        return puzzle.position if wide.total else Position(puzzle.rows)
+
+    inputs = {f"{board}, {side}x{side}" + ("" if wide.total else ", no total"): [drawn(board, side)]}
+    return Contest(name, contenders, drawn("warm-up", 4), inputs, agree, _WIDE_SECONDS, "solvers")

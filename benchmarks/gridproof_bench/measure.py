@@ -6,7 +6,8 @@ import pickle
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -38,6 +39,32 @@ class Measurement:
     """The most resident memory of the whole process, if the platform tells."""
 
 
+class Child:
+    """A process to call things in. What it prints is kept, so that a crash can be told in its own words."""
+
+    def __init__(self) -> None:
+        self._errors = TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._worker = Worker(self._errors)
+
+    def call(self, task: Callable[[], Any], timeout: float) -> Any:
+        """What the task returns. Raises `Failed`."""
+        self._errors.truncate(0)
+        try:
+            return unpacked(self._worker.run(pickle.dumps(task), timeout))
+        except WorkerLost as lost:
+            if lost.stop is Stop.TIME:
+                raise TimedOut(f"stopped after {timeout:g} s") from None
+            self._errors.seek(0)
+            last_words = self._errors.read().decode(errors="replace").strip().splitlines()[-1:]
+            raise Failed(": ".join([str(lost), *last_words])) from None
+        except Exception as error:
+            raise Failed(f"{type(error).__name__}: {error}") from None
+
+    def close(self) -> None:
+        self._worker.bury()
+        self._errors.close()
+
+
 def measure(contender: Contender, inputs: Sequence[Any], timeout: float) -> Measurement:
     """Run the contender once on each input, within `timeout` seconds in all. Raises `Failed`.
 
@@ -45,21 +72,8 @@ def measure(contender: Contender, inputs: Sequence[Any], timeout: float) -> Meas
     >>> measure(PLAIN_FILL, [("XXX", "XOX", "XXX")], timeout=60).answers
     [('XXX', 'XXX', 'XXX')]
     """
-    with TemporaryFile() as errors:
-        worker = Worker(errors)
-        try:
-            reply = worker.run(pickle.dumps(partial(_measured, contender, inputs)), timeout)
-            measurement: Measurement = unpacked(reply)
-        except WorkerLost as lost:
-            if lost.stop is Stop.TIME:
-                raise TimedOut(f"stopped after {timeout:g} s") from None
-            errors.seek(0)
-            last_words = errors.read().decode(errors="replace").strip().splitlines()[-1:]
-            raise Failed(": ".join([str(lost), *last_words])) from None
-        except Exception as error:
-            raise Failed(f"{type(error).__name__}: {error}") from None
-        finally:
-            worker.bury()
+    with closing(Child()) as child:
+        measurement: Measurement = child.call(partial(_measured, contender, inputs), timeout)
     return measurement
 
 

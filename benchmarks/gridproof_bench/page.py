@@ -119,11 +119,8 @@ def _timed(page: "Page", cell: Cell | None, key: str) -> float:
     page.focus(f"{_VIEW} .frame canvas")
     if cell:
         now = page.inner_text(f"{_VIEW} [data-part=cursor]").partition(")")[0].strip("(").split(",")
-        for gap, keys in zip(
-            (to - int(at) for to, at in zip(cell, now, strict=True)),
-            (("Up", "Down"), ("Left", "Right")),
-            strict=True,
-        ):
+        for to, at, keys in zip(cell, now, (("Up", "Down"), ("Left", "Right")), strict=True):
+            gap = to - int(at)
             for held in ["Shift+"] * (abs(gap) // 10) + [""] * (abs(gap) % 10):
                 page.keyboard.press(f"{held}Arrow{keys[gap > 0]}")
     page.eval_on_selector(_VIEW, _WATCH)

@@ -1,15 +1,17 @@
 """Time the contenders of a contest in turns, and compare their answers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import fmean, geometric_mean, median
-from typing import Literal
+from typing import Any, Literal
 
-from gridproof_bench.contenders import Contender
+from gridproof_bench.checks import says_no_more
 from gridproof_bench.contests import Contest
 from gridproof_bench.measure import Failed, Measurement, TimedOut, measure
+
+_Runs = dict[str, list[Measurement]]
 
 _SECONDS_A_PROCESS = 30
 _SECONDS_AN_INPUT = 0.25
@@ -43,7 +45,7 @@ def run_contest(contest: Contest, rounds: int) -> Iterator[Standing]:
     """Each round gives every contender a fresh process, so a slow spell of the machine hits them alike."""
     inputs = [contest.warm_up, *chain.from_iterable(contest.inputs.values())]
     timeout = contest.seconds or _SECONDS_A_PROCESS + _SECONDS_AN_INPUT * len(inputs)
-    runs: defaultdict[str, list[Measurement]] = defaultdict(list)
+    runs: _Runs = defaultdict(list)
     failures: dict[str, Failed] = {}
     for contender in contest.contenders * rounds:
         if contender.installed and contender.name not in failures:
@@ -62,7 +64,8 @@ def run_contest(contest: Contest, rounds: int) -> Iterator[Standing]:
                 late = contest.seconds and isinstance(failure, TimedOut)
                 yield replace(standing, status="timeout" if late else "failed", message=str(failure))
             else:
-                yield _compared(standing, contest, contender, runs, range(start, start + len(group)))
+                agree = contest.agree if contender.complete else says_no_more
+                yield _compared(standing, agree, runs, range(start, start + len(group)))
         start += len(group)
 
 
@@ -80,24 +83,16 @@ def overall(standings: Sequence[Standing], job: str) -> Iterator[Standing]:
             yield replace(standing, mean_ms=mean(means), ratio=mean(means) / mean(times[standing.baseline]))
 
 
-def _compared(
-    standing: Standing,
-    contest: Contest,
-    contender: Contender,
-    runs: dict[str, list[Measurement]],
-    span: range,
-) -> Standing:
-    ours, theirs = runs[standing.baseline], runs[contender.name]
+def _compared(standing: Standing, agree: Callable[[Any, Any], bool], runs: _Runs, span: range) -> Standing:
+    ours, theirs = runs[standing.baseline], runs[standing.contender]
     times = _best_times(theirs, span)
     standing = replace(standing, mean_ms=fmean(times), median_ms=median(times))
     if not ours:
         return standing
     standing = replace(standing, ratio=fmean(times) / fmean(_best_times(ours, span)))
-    if contender.name == standing.baseline:
+    if standing.contender == standing.baseline:
         return standing
-    agreements = [
-        contest.agree(ours[0].answers[at], theirs[0].answers[at], contender.complete) for at in span
-    ]
+    agreements = [agree(ours[0].answers[at], theirs[0].answers[at]) for at in span]
     standing = replace(standing, agreed=sum(agreements))
     if all(agreements):
         return standing

@@ -1,7 +1,6 @@
 """What explanations cost."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from random import Random
 from statistics import fmean
 from time import perf_counter
@@ -21,16 +20,15 @@ def reason_figures(seed: int, size: int, positions: int) -> Iterator[Figure]:
     """Raises `Failed` if an explanation is not complete."""
     rng = Random(f"{seed} reasons")
     expert = [puzzle.position for puzzle in expert_positions(rng, positions)]
-    tights = [
-        tight(rng, _TIGHT_SIDE, bool(at & 1), bool(at & 2)).position for at in range(1 + positions // 16)
-    ]
+    ends = [(bool(at & 1), bool(at & 2)) for at in range(1 + positions // 16)]
+    tights = [tight(rng, _TIGHT_SIDE, *end).position for end in ends]
     games = [game_in_progress(rng, size, progress=progress).position for progress in (0.25, 0.6, 0.9, 0.99)]
-    _explain(expert[0])  # for the imports
+    _explain_ms(expert[0])  # for the imports
     for kind, boards, target in (("expert", expert, 500), ("tight", tights, 5000), ("game", games, None)):
-        times = [_timed(partial(_explain, position)) for position in boards]
+        times = [_explain_ms(position) for position in boards]
         yield Figure(f"explain {kind}, mean", "ms", fmean(times))
         yield Figure(f"explain {kind}, slowest", "ms", max(times), "at most" if target else None, target)
-    times = [_timed(partial(_explain, game, cell)) for game in games for cell in _cells(game, rng)]
+    times = [_explain_ms(game, cell) for game in games for cell in _cells(game, rng)]
     yield Figure("explain one cell of a game, slowest", "ms", max(times), "at most", 2000)
 
 
@@ -39,22 +37,15 @@ def _cells(position: Position, rng: Random) -> list[tuple[int, int]]:
     explanation = gridproof.explain(position)
     reached = [cell for step in explanation.steps for cell in step.safe + step.mined]
     kinds = reached, sorted(explanation.verdicts.undecided)
-    return reached[-1:] + [
-        cell for cells in kinds for cell in rng.sample(cells, min(len(cells), _CELLS_A_GAME))
-    ]
+    others = [cell for cells in kinds for cell in rng.sample(cells, min(len(cells), _CELLS_A_GAME))]
+    return reached[-1:] + others
 
 
-def _explain(position: Position, cell: tuple[int, int] | None = None) -> None:
-    explanation = gridproof.explain(position, cell)
-    verdicts = explanation.verdicts
-    wanted = (verdicts.safe | verdicts.mined) & {cell} if cell else verdicts.safe | verdicts.mined
-    if explanation.message or wanted - {
-        each for step in explanation.steps for each in step.safe + step.mined
-    }:
-        raise Failed(explanation.message or "the steps do not reach every verdict")
-
-
-def _timed(call: Callable[[], None]) -> float:
+def _explain_ms(position: Position, cell: tuple[int, int] | None = None) -> float:
     started = perf_counter()
-    call()
+    explanation = gridproof.explain(position, cell)
+    proved = explanation.verdicts.safe | explanation.verdicts.mined
+    reached = {each for step in explanation.steps for each in step.safe + step.mined}
+    if explanation.message or (proved & {cell} if cell else proved) - reached:
+        raise Failed(explanation.message or "the steps do not reach every verdict")
     return 1000 * (perf_counter() - started)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from math import ceil, floor
 from random import Random
 from time import process_time
 
-from gridproof import Constraint, Inconsistent, Not, System, prove
-from gridproof_bench.contenders import EXACT, by_exact, linear_rows
+from gridproof import Constraint, Inconsistent, Not, System, Unfinished, prove
+from gridproof_bench.contenders import EXACT, by_exact, for_exact
 from gridproof_bench.figures import Figure
 from gridproof_bench.generators.patterns import PATTERNS, patterned
 from gridproof_bench.generators.systems import SYSTEMS
@@ -18,31 +17,20 @@ _FAMILIES = (*PATTERNS, *SYSTEMS)
 _TOTALS = "none", "own", "near least", "near greatest", "between"
 
 
-@dataclass(frozen=True)
-class Drawn:
-    name: str
-    system: System
-
-
-def drawn(seed: int, number: int, largest: int) -> Drawn:
+def drawn(seed: int, number: int, largest: int) -> tuple[str, System]:
     """The families come in turn. A board has a side of up to `largest`, and a system half of that."""
     rng, family = Random(f"stalls {seed} {number}"), _FAMILIES[number % len(_FAMILIES)]
     if family in SYSTEMS:
         system = SYSTEMS[family](rng, side := rng.randint(3, max(3, largest // 2)))
         name = f"{family}, side {side}"
     else:
-        side, density, total = (
-            rng.randint(min(8, largest), largest),
-            rng.uniform(0.15, 0.55),
-            rng.choice(_TOTALS),
-        )
-        system = _with_total(
-            rng, patterned(rng, side, family, density, rng.random() < 0.5).position.system(), total
-        )
+        side, density = rng.randint(min(8, largest), largest), rng.uniform(0.15, 0.55)
+        total, all_sites = rng.choice(_TOTALS), rng.random() < 0.5
+        system = _with_total(rng, patterned(rng, side, family, density, all_sites).position.system(), total)
         name = f"{family}, side {side}, density {density:.2f}, total {total}"
     if system.mines is None and rng.random() < 0.3:
         system, name = _with_signs(rng, system), f"{name}, random signs"
-    return Drawn(f"case {number}: {name} ({len(system.cells):,} cells)", system)
+    return f"case {number}: {name} ({len(system.cells):,} cells)", system
 
 
 def _with_total(rng: Random, system: System, kind: str) -> System:
@@ -51,18 +39,13 @@ def _with_total(rng: Random, system: System, kind: str) -> System:
 
     total = None if kind == "none" else system.mines
     if kind not in ("none", "own") and system.constraints and system.cells:
-        matrix = [
-            [cell in scope for cell in system.cells]
-            for scope in (set(each.cells) for each in system.constraints)
-        ]
+        scopes = (set(each.cells) for each in system.constraints)
+        matrix = [[cell in scope for cell in system.cells] for scope in scopes]
         sums, size = [each.low for each in system.constraints], len(system.cells)
-        least, most = (
-            sign * linprog([sign] * size, A_eq=matrix, b_eq=sums, bounds=(0, 1)).fun for sign in (1, -1)
-        )
-        least, most, spare = ceil(least - 1e-6), floor(most + 1e-6), rng.choice((-1, 0, 0, 1, 2, 4, 8))
-        total = {"near least": least + spare, "near greatest": most - spare}.get(
-            kind, rng.randint(least, most)
-        )
+        low, high = (linprog([sign] * size, A_eq=matrix, b_eq=sums, bounds=(0, 1)).fun for sign in (1, -1))
+        least, most, spare = ceil(low - 1e-6), floor(1e-6 - high), rng.choice((-1, 0, 0, 1, 2, 4, 8))
+        between = rng.randint(least, most)
+        total = {"near least": least + spare, "near greatest": most - spare, "between": between}[kind]
     return System(system.cells, system.constraints, total and max(total, 0))
 
 
@@ -77,32 +60,26 @@ def _with_signs(rng: Random, system: System) -> System:
     return System(system.cells, constraints)
 
 
-def stall_figures(seed: int, cases: int, largest: int) -> Iterator[Figure]:
+def stall_figures(seed: int, cases: int, size: int) -> Iterator[Figure]:
     """A figure for each case that misses the limit or is answered wrongly, and then the sums."""
     import highspy  # noqa: F401  (off the clock)
 
     missed = wrong = checked = 0
     for number in range(cases):
-        case, started = drawn(seed, number, largest), process_time()
+        (name, system), started = drawn(seed, number, size), process_time()
         try:
-            verdicts = prove(case.system, time_limit=SECONDS)
+            verdicts = prove(system, time_limit=SECONDS)
         except Inconsistent:
             verdicts = None
         if verdicts and verdicts.status != "ok":
-            missed += 1
-            yield Figure(
-                f"{case.name}, unresolved after {process_time() - started:.1f} s",
-                "cells",
-                len(verdicts.unresolved),
-            )
+            missed, took = missed + 1, process_time() - started
+            yield Figure(f"{name}, unresolved after {took:.1f} s", "cells", len(verdicts.unresolved))
         elif EXACT.installed:
-            with suppress(TimeoutError):
-                differs = by_exact(linear_rows(case.system), SECONDS) != (
-                    verdicts and (verdicts.safe, verdicts.mined)
-                )
-                wrong, checked = wrong + differs, checked + 1
-                yield from [Figure(f"{case.name} differs from Exact", "cases", 1)] * differs
+            with suppress(Unfinished):
+                if by_exact(for_exact(system), SECONDS) != (verdicts and (verdicts.safe, verdicts.mined)):
+                    wrong += 1
+                    yield Figure(f"{name} differs from Exact", "cases", 1)
+                checked += 1
     yield Figure(f"not settled in {SECONDS} s, of {cases:,}", "cases", missed, "at most", 0)
-    yield Figure(
-        f"different from Exact, of the {checked:,} that it settled too", "cases", wrong, "at most", 0
-    )
+    name = f"different from Exact, of the {checked:,} that it settled too"
+    yield Figure(name, "cases", wrong, "at most", 0)

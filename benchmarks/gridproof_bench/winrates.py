@@ -59,7 +59,7 @@ def win_rates(
             before = played
 
 
-def board_figures(seed: int, size: int, boards: int, most_mines: int) -> Iterator[Figure]:
+def board_figures(seed: int, size: int, boards: int, mines: int) -> Iterator[Figure]:
     """Raises `Failed` if a no-guess board needs a guess."""
     makers: list[tuple[str, Callable[..., object], int]] = [
         ("a no-guess expert board", partial(gridproof.generate, "expert", no_guess=True), 50),
@@ -75,11 +75,11 @@ def board_figures(seed: int, size: int, boards: int, most_mines: int) -> Iterato
     _clear(gridproof.generate(large, seed=seed, no_guess=True))
     yield Figure(f"a no-guess {large}, made and cleared", "s", perf_counter() - started, "at most", 60)
     _clear(gridproof.generate("expert", seed=f"{seed} 0", no_guess=True))
-    for mines in range(2, most_mines + 1):
+    for total in range(2, mines + 1):
         started = perf_counter()
-        best = gridproof.best_play(Position(["HHHHH"] * 5, mines))
-        allowed = best.layouts * (25 - mines) // 25  # by the classic rule
-        yield Figure(f"best play on 5x5x{mines}: {best.wins:,} of {allowed:,}", "s", perf_counter() - started)
+        best = gridproof.best_play(Position(["HHHHH"] * 5, total))
+        allowed = best.layouts * (25 - total) // 25  # by the classic rule
+        yield Figure(f"best play on 5x5x{total}: {best.wins:,} of {allowed:,}", "s", perf_counter() - started)
 
 
 def _clear(deal: gridproof.Deal) -> None:

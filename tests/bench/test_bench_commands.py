@@ -215,7 +215,7 @@ def test_general_solvers_agree_on_wide_boards(name):
     positions = [position for each, _ in entered for (position,) in each.inputs.values()]
     ours = contest.contenders[0]
     for position, answer in zip(positions, measure(peer, positions, 600).answers, strict=True):
-        assert contest.agree(ours.read(ours.run(position)), answer, True)
+        assert contest.agree(ours.read(ours.run(position)), answer)
 
 
 def test_a_peer_that_runs_out_of_time_is_reported_and_passes():

@@ -7,22 +7,18 @@ import sys
 import threading
 import traceback
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
 
-from gridproof import Stop
 from gridproof.render.records import Record
-from gridproof.support.workers.pools import WorkerLost
-from gridproof.support.workers.processes import Worker, unpacked
 from gridproof.support.workers.runner import Work
 from gridproof_bench.lab import jobs
 from gridproof_bench.lab.counterexamples import blamed
 from gridproof_bench.lab.runs import SOLVED, WRONG, StudyRun
-from gridproof_bench.measure import peak_mb
+from gridproof_bench.measure import Child, Failed, TimedOut, peak_mb
 
 _GRACE_SECONDS = 3  # for a run to notice its limit
 _SETUP_SECONDS = 60  # for the imports, and for the search for a counter-example
@@ -32,38 +28,29 @@ class _Parents(threading.local):
     """One worker for each large library, so that no run is charged for the memory of another's."""
 
     def __init__(self) -> None:
-        self.sitting, self.stack = b"", ExitStack()
-        self.workers: dict[str | None, tuple[Worker, IO[bytes]]] = {}
+        self.sitting = b""
+        self.workers: defaultdict[str | None, Child] = defaultdict(Child)
 
     def close(self) -> None:
-        self.stack.close()
-        self.workers.clear()
+        while self.workers:
+            self.workers.popitem()[1].close()
 
     def call(self, job: Callable[[StudyRun], Record], run: StudyRun, patience: float) -> Record:
         """What the job returns in a new process, or else how that process ended."""
         if run.sitting != self.sitting:
             self.close()
             self.sitting = run.sitting
-        if (library := run.configuration.library) not in self.workers:
-            file = self.stack.enter_context(TemporaryFile("a+b", buffering=0))  # noqa: SIM115
-            self.workers[library] = Worker(file), file
-            self.stack.callback(self.workers[library][0].bury)
-        worker, errors = self.workers[library]
-        errors.truncate(0)
+        worker = self.workers[run.configuration.library]
         try:
-            unpacked(worker.run(pickle.dumps(partial(_load, run)), _SETUP_SECONDS))
-            return dict(unpacked(worker.run(pickle.dumps(partial(_forked, job, run)), patience)))
-        except WorkerLost as lost:
-            if lost.stop is Stop.TIME:
-                return {"status": "timeout", "message": f"stopped after {patience:g} s"}
-            errors.seek(0)
-            last_words = errors.read().decode(errors="replace").strip().splitlines()[-1:]
-            return jobs.failure(": ".join([str(lost), *last_words]))
-        except Exception as error:
-            return jobs.failure(f"{type(error).__name__}: {error}")
+            worker.call(partial(_load, run), _SETUP_SECONDS)
+            return dict(worker.call(partial(_forked, job, run), patience))
+        except TimedOut as error:
+            return {"status": "timeout", "message": str(error)}
+        except Failed as error:
+            return jobs.failure(str(error))
         finally:
             if sys.platform == "win32":
-                worker.bury()
+                self.close()
 
 
 PARENTS = _Parents()

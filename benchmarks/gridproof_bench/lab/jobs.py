@@ -20,8 +20,9 @@ from gridproof.core.subject import Subject
 from gridproof.render.records import Record
 from gridproof.support.deadlines import Deadline
 from gridproof.support.english import counted
+from gridproof_bench.exact_solver import ask_exact, linear_rows
 from gridproof_bench.lab.journal import digest_of
-from gridproof_bench.lab.outside import SUFFIXES, SolverReply, ask_exact, read_reply
+from gridproof_bench.lab.outside import SUFFIXES, SolverReply, read_reply
 from gridproof_bench.lab.questions import REFERENCE_SECONDS
 from gridproof_bench.lab.runs import SOLVED, WRONG, StudyRun
 from gridproof_bench.lab.shuffling import Shuffle, shuffled_solvers
@@ -46,7 +47,7 @@ def warm_up(run: StudyRun) -> None:
     """Off the clock: the imports, and the first use of the code."""
     if run.configuration.outside:
         if not run.configuration.command:
-            ask_exact(2, [([1, 2], 1, 1)], run.time_limit + 1, backbone=True)
+            ask_exact(2, linear_rows([([1, 2], 1, 1)]), run.time_limit + 1, backbone=True)
         for name in run.configuration.encodings:
             find_encoding(name).exactly(Formula(4), [1, 2, 3, 4], 2)
     else:
@@ -88,10 +89,8 @@ def against_reference(run: StudyRun, rows: Sequence[str]) -> str | None:
     """How the verdicts differ from those of the engine's defaults, as far as those get."""
     known = _reference(run.instance.subject, run.configuration.options.flags)
     if _INCONSISTENT in (known, rows):
-        differs = known != rows and (
-            known == _INCONSISTENT or "?" in "".join(known) or "~" not in "".join(known)
-        )
-        return "it differs from gridproof on whether any layout fits" if differs else None
+        sure = known == _INCONSISTENT or "?" in "".join(known) or "~" not in "".join(known)
+        return "it differs from gridproof on whether any layout fits" if sure and known != rows else None
     wrong = sum(each not in (own, "~") for own, each in zip("".join(rows), "".join(known), strict=True))
     return f"its verdicts differ from gridproof's own on {counted(wrong, 'cell')}" if wrong else None
 
@@ -131,10 +130,8 @@ def _prove(run: StudyRun, rng: Random | None, meter: Meter, record: Record) -> N
 def _ask(run: StudyRun, folder: str, shuffle: Shuffle, meter: Meter, record: Record) -> None:
     """Hand a whole formula to a solver. The clock runs from the finished formula to the answer."""
     instance, options, command = run.instance, run.configuration.options, run.configuration.command
-    started, to = (
-        perf_counter(),
-        command.format if command else "opb" if run.configuration.outside else "dimacs",
-    )
+    outside, started = run.configuration.outside, perf_counter()
+    to = command.format if command else "opb" if outside else "dimacs"
     problem = instance.problem(options)
     variables, sums = (problem.unweighted() if to == "knf" else problem).plain()
     formula = problem.encoded(options) if to == "dimacs" else Formula(variables)
@@ -142,7 +139,7 @@ def _ask(run: StudyRun, folder: str, shuffle: Shuffle, meter: Meter, record: Rec
     if meter.encoding_seconds > run.time_limit:
         raise Unfinished("encoding the formula took longer than the time limit", Stop.TIME)
     formula, sums = shuffle.formula(formula), shuffle.sums(variables, sums)
-    if run.configuration.outside:
+    if outside:
         record |= dict.fromkeys(("conflicts", "decisions", "propagations"))
         record |= {"variables": formula.variables, "clauses": len(formula.clauses), "calls": 1}
         record["at_mosts"] = 0 if to == "dimacs" else len(sums)
@@ -152,15 +149,16 @@ def _ask(run: StudyRun, folder: str, shuffle: Shuffle, meter: Meter, record: Rec
             path.write_text(dimacs(formula, []) if to == "dimacs" else SUM_WRITERS[each](variables, sums, []))
             if not (reply := _ask_program(run, command.on(path), record)).fault:
                 break
-    elif run.configuration.outside:
-        with _timed(record):
-            reply = ask_exact(variables, sums, run.time_limit, backbone=not instance.question)
+        record |= reply.figures
     else:
-        with closing(Solver(str(options.solver), Deadline(run.time_limit))) as solver, _timed(record):
-            solver.add(formula)
-            model = solver.solve([])
+        if outside:
+            with _timed(record):
+                model = ask_exact(variables, linear_rows(sums), run.time_limit, not instance.question, record)
+        else:
+            with closing(Solver(str(options.solver), Deadline(run.time_limit))) as solver, _timed(record):
+                solver.add(formula)
+                model = solver.solve([])
         reply = SolverReply("unsat" if model is None else "sat", model)
-    record |= reply.figures
     if instance.question:
         original = shuffle.sums(*instance.problem().plain())
         record |= {"answer": reply.answer} | _graded(reply, instance.question.expected, formula, original)
@@ -198,10 +196,8 @@ def _graded(reply: SolverReply, expected: str | None, formula: Formula, sums: li
         return {"status": WRONG, "message": f"it answered {reply.answer}, and {expected} was expected"}
     if reply.answer == "sat" and reply.model is None:
         advice = "add its option for that, such as --print-sol=1 of RoundingSat"
-        return {
-            "status": "unknown",
-            "message": f"it printed no model, so its answer cannot be checked; {advice}",
-        }
+        message = f"it printed no model, so its answer cannot be checked; {advice}"
+        return {"status": "unknown", "message": message}
     return {}
 
 

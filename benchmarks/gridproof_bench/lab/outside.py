@@ -1,4 +1,4 @@
-"""Solvers from outside PySAT: programs, whose output is as in the SAT competitions, and the library Exact."""
+"""Solvers that are programs, whose output is as in the SAT competitions."""
 
 import os
 import re
@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gridproof import OptionError, Stop, Unfinished
-from gridproof.core.marking import Sum
+from gridproof import OptionError
 from gridproof_bench.lab.questions import Answer
 
 EXACT = "exact"
@@ -97,32 +96,3 @@ def read_reply(lines: Iterable[str], status: int) -> SolverReply:
     elif answers:
         reply.answer = answers[0]
     return reply
-
-
-def ask_exact(variables: int, sums: list[Sum], seconds: float, backbone: bool) -> SolverReply:
-    """With `backbone`, the model has only the literals that hold in every one. Raises `Unfinished`."""
-    from exact import Exact
-
-    solver, names = Exact([("verbosity", "0")]), [*map(str, range(1, variables + 1))]
-    for name in names:
-        solver.addVariable(name)
-    for literals, low, high in sums:
-        terms, negated = (
-            [(1 if each > 0 else -1, str(abs(each))) for each in literals],
-            sum(each < 0 for each in literals),
-        )
-        solver.addConstraint(terms, True, low - negated, True, high - negated)
-    if backbone:
-        state, ranges = solver.propagate(names, seconds)
-    else:
-        state = solver.runFull(False, seconds)
-        ranges = [(each, each) for each in solver.getLastSolutionFor(names)] if state == "SAT" else []
-    if state not in ("SAT", "UNSAT"):
-        raise Unfinished(f"the time limit of {seconds:g} s ran out", Stop.TIME)
-    figures = {
-        key: int(value)
-        for key, value in solver.getStats()
-        if key in ("conflicts", "decisions", "propagations")
-    }
-    model = [number if low else -number for number, (low, high) in enumerate(ranges, start=1) if low == high]
-    return SolverReply("sat" if state == "SAT" else "unsat", model, figures)
