@@ -23,7 +23,7 @@ _TOLERANCE = 1e-6  # of a float32
 
 
 def array_figures(seed: int, positions: int, boards: int) -> Iterator[Figure]:
-    """Raises `Failed` if a board is not labelled, or the peer's chances differ."""
+    """Time the labelling of arrays, and the making of training data. A peer's chances must agree."""
     chosen = [puzzle.position for puzzle in expert_positions(Random(f"{seed} arrays"), positions)]
     cells = [[[-1 if mark == "H" else int(mark) for mark in row] for row in each.rows] for each in chosen]
     stack = np.array(cells, np.int8)

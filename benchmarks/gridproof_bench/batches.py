@@ -24,7 +24,7 @@ _LIBRARIES = "import click, msgspec, pysat.solvers, rich.console"
 
 
 def batch_figures(seed: int, size: int, boards: int) -> Iterator[Figure]:
-    """Raises `Failed` if the command fails, or leaves a board out."""
+    """Time a long batch, workers, a large board and the start of the command. No board may be left out."""
     with TemporaryDirectory() as folder:
         yield from _long_batch(Path(folder), seed, boards)
         yield from _start_up(Path(folder))

@@ -16,7 +16,7 @@ _TARGET_MS = 5000
 
 
 def certificate_figures(seed: int, size: int, positions: int) -> Iterator[Figure]:
-    """Raises `Failed` if a certificate does not show every verdict."""
+    """Time the writing and the checking of certificates, and weigh them. Each must show every verdict."""
     rng = Random(f"{seed} certificates")
     _cost(tight(rng, 12, False, False).position)  # for the imports
     expert = [_cost(puzzle.position) for puzzle in expert_positions(rng, positions)]

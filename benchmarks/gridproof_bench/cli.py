@@ -7,16 +7,12 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 import click
-from rich.console import Console
 
 from gridproof import OptionError, Unfinished, __version__
 from gridproof.cli import options
 from gridproof.minesweeper.playing.deals import Size
-from gridproof.minesweeper.playing.players import player_for
-from gridproof.minesweeper.playing.selfplay import Series
 from gridproof.minesweeper.playing.terms import RULES
 from gridproof.support.arguments import spelled
-from gridproof.support.workers.runner import Workers
 from gridproof_bench.arrays import array_figures
 from gridproof_bench.batches import batch_figures
 from gridproof_bench.cases import Case, cases
@@ -34,7 +30,8 @@ from gridproof_bench.peers import Standing, overall, run_contest
 from gridproof_bench.reasons import reason_figures
 from gridproof_bench.stalls import stall_figures
 from gridproof_bench.tables import print_estimates, print_figures, print_limit, print_peers, print_win_rates
-from gridproof_bench.winrates import INGREDIENTS, WinRate, board_figures, win_rates
+from gridproof_bench.winrates import board_figures, win_rates
+from gridproof_encodings import FaultyEncoding, FormulaTooLarge, UnknownEncoding
 
 Step = TypeVar("Step", Case, Contest)
 _Records = Callable[..., Iterable[Any]]
@@ -53,12 +50,16 @@ def _full_size(board: str) -> str:
     return str(Size.parse(board))
 
 
-_seed = click.option("--seed", default=0, help="The same seed gives the same boards.")
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line, not a table.")
+_seed = options.seed("The same seed gives the same boards.")
+_json = options.as_json("Print one JSON object a line, not a table.")
 _size = _count("--size", 200, "The side of the square boards.", least=2, most=LARGEST_SIDE)
 _positions = _count("--positions", 1000, "How many expert positions to time.")
 _limit_ms = _count("--limit-ms", LIMIT_MS, "The time for one board.", least=0, most=_HOUR_MS)
 _only = click.option("--only", metavar="TEXT", multiple=True, help="Run cases named with this. Repeatable.")
+_rounds = _count("--rounds", 3, "How often to time each; the best counts.")
+_formulas = click.option(
+    "--formulas", multiple=True, metavar="PATH", help="Only these backbones. Repeatable."
+)
 
 
 class _Commands(click.Group):
@@ -69,9 +70,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt:  # which click would turn into status 1
             click.echo("Interrupted.", err=True)
             ctx.exit(_INTERRUPTED)
-        except OptionError as error:
+        except (OptionError, UnknownEncoding) as error:
             raise click.UsageError(str(error)) from None
-        except (Failed, OSError, Unfinished) as error:
+        except (Failed, FaultyEncoding, FormulaTooLarge, OSError, Unfinished) as error:
             raise click.ClickException(str(error)) from None
 
 
@@ -85,34 +86,29 @@ def main() -> None:
     """Time gridproof on seeded boards, and check its answers."""
 
 
-def _benchmark(print_table: Callable[[Console, Any], None], *own: Any) -> Callable[[_Records], None]:
+def _benchmark(name: str, run: _Records, *own: Any, table: Callable[[Any], None] = print_figures) -> None:
     """Make a command of a function that takes the seed and its `own` options, and gives records.
 
-    They are printed in JSON as each arrives, or else as a table at the end.
+    They are printed in JSON as each arrives, or else as a table at the end. Its docstring is the help.
     """
 
-    def add(run: _Records) -> None:
-        @main.command(run.__name__, help=run.__doc__, epilog=_FAILS)
-        @options.group(_seed, *own, _json)
-        def command(as_json: bool, **choices: Any) -> None:
-            settings, machine = {name: choices[name] for name in _SETTINGS if name in choices}, this_machine()
-            records = []
-            for record in run(**choices):
-                records.append(record)
-                if as_json:
-                    fields = {"version": 1, **settings, **asdict(record), "machine": asdict(machine)}
-                    click.echo(json.dumps(fields))
-            if not as_json:
-                console = Console(highlight=False)
-                console.out(machine, ", ".join(f"{name} {settings[name]}" for name in settings), sep="\n")
-                print_table(console, records)
-            click.get_current_context().exit(0 if all(record.passed for record in records) else 1)
-
-    return add
+    @main.command(name, help=run.__doc__, epilog=_FAILS)
+    @options.group(_seed, *own, _json)
+    def command(as_json: bool, **choices: Any) -> None:
+        settings, machine = {key: choices[key] for key in _SETTINGS if key in choices}, this_machine()
+        records = []
+        for record in run(**choices):
+            records.append(record)
+            if as_json:
+                fields = {"version": 1, **settings, **asdict(record), "machine": asdict(machine)}
+                click.echo(json.dumps(fields))
+        if not as_json:
+            print(machine, ", ".join(f"{key} {value}" for key, value in settings.items()), sep="\n")
+            table(records)
+        click.get_current_context().exit(0 if all(record.passed for record in records) else 1)
 
 
-@_benchmark(print_limit, _size, _limit_ms, _only)
-def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...]) -> Iterator[CaseResult]:
+def _limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...]) -> Iterator[CaseResult]:
     """Time each job against the limit."""
     chosen = [case for case in cases(size) if not only or any(text in case.name for text in only)]
     if not chosen:
@@ -121,14 +117,7 @@ def limit(seed: int, size: int, limit_ms: int, only: tuple[str, ...]) -> Iterato
     return (run_case(case, seed, limit_ms) for case in _announced(chosen))
 
 
-@_benchmark(
-    print_peers,
-    _size,
-    _positions,
-    _count("--rounds", 3, "How often to time each; the best counts."),
-    click.option("--formulas", multiple=True, metavar="PATH", help="Time only these backbones. Repeatable."),
-)
-def peers(seed: int, size: int, positions: int, rounds: int, formulas: tuple[str, ...]) -> Iterator[Standing]:
+def _peers(seed: int, size: int, positions: int, rounds: int, formulas: Sequence[str]) -> Iterator[Standing]:
     """Time each job beside other programs, and compare the answers."""
     standings = []
     for contest in _announced(contests(seed, positions, size, formulas)):
@@ -137,95 +126,19 @@ def peers(seed: int, size: int, positions: int, rounds: int, formulas: tuple[str
     yield from overall(standings, "backbone")
 
 
-@_benchmark(
-    print_figures,
-    _count("--size", 24, "The side of the largest board.", least=6, most=100),
-    _count("--cases", 280, "How many to draw."),
-)
-def stalls(seed: int, size: int, cases: int) -> Iterator[Figure]:
-    """Hunt for small boards and systems that take over 2 s, and check the answers by Exact."""
-    return stall_figures(seed, cases, size)
-
-
-@_benchmark(print_estimates, _size)
-def estimates(seed: int, size: int) -> Iterator[Accuracy]:
+def _estimates(seed: int, size: int) -> Iterator[Accuracy]:
     """Compare estimated probabilities with exact ones."""
     return (run_accuracy(case, seed) for case in _announced(estimate_cases(size)))
 
 
-@_benchmark(print_figures, _size, _positions)
-def explain(seed: int, size: int, positions: int) -> Iterator[Figure]:
-    """Time explanations."""
-    return reason_figures(seed, size, positions)
-
-
-@_benchmark(print_figures, _size, _positions)
-def certificates(seed: int, size: int, positions: int) -> Iterator[Figure]:
-    """Time the writing and the checking of certificates, and weigh them."""
-    return certificate_figures(seed, size, positions)
-
-
-@_benchmark(print_figures, _size, _count("--boards", 100_000, "How many to put in the batch."))
-def batch(seed: int, size: int, boards: int) -> Iterator[Figure]:
-    """Time a long batch, workers, a large board and the start of the command."""
-    return batch_figures(seed, size, boards)
-
-
-@_benchmark(print_figures, _positions, _count("--boards", 1_000_000, "How many to put in the file."))
-def arrays(seed: int, positions: int, boards: int) -> Iterator[Figure]:
-    """Time the labelling of arrays, and the making of training data."""
-    return array_figures(seed, positions, boards)
-
-
-@_benchmark(print_figures, _count("--steps", 300, "For each vector of games."))
-def learning(seed: int, steps: int) -> Iterator[Figure]:
+def _learning(seed: int, steps: int) -> Iterator[Figure]:
     """Time the environment beside label and POPGym's, and the making of tasks."""
-    from gridproof_bench.learning import learning_figures
+    from gridproof_bench.learning import learning_figures  # Gymnasium is slow to import
 
     return learning_figures(seed, steps)
 
 
-@_benchmark(
-    print_win_rates,
-    click.option("--board", type=_full_size, default="expert", metavar="SIZE", help="Such as 30x16x99."),
-    click.option("--rule", type=click.Choice(RULES), default="classic"),
-    _count("--games", 2000, "For each strategy."),
-    click.option("--strategy", multiple=True, metavar="NAME", help="Compare these instead. Repeatable."),
-    options.workers,
-)
-def winrate(
-    seed: int, board: str, rule: str, games: int, strategy: tuple[str, ...], **workers: Any
-) -> Iterator[WinRate]:
-    """Compare strategies on the same deals: by default, one more ingredient at a time."""
-    for name in strategy:
-        player_for(name)
-    strategies = {name: name for name in strategy} or INGREDIENTS
-    return win_rates(Series(Size.parse(board), rule, seed), strategies, games, Workers(**workers))
-
-
-@_benchmark(
-    print_figures,
-    _size,
-    _count("--boards", 200, "How many expert boards to make."),
-    _count("--mines", 4, "Search 5x5 with up to this many.", most=5),
-)
-def boards(seed: int, size: int, boards: int, mines: int) -> Iterator[Figure]:
-    """Time no-guess boards, and the exhaustive search of 5x5."""
-    return board_figures(seed, size, boards, mines)
-
-
-@_benchmark(
-    print_figures,
-    _count("--size", 200, "The side of the large boards.", least=20, most=500),
-    _count("--edits", 100, "How many expert positions to edit."),
-)
-def page(seed: int, size: int, edits: int) -> Iterator[Figure]:
-    """Time edits, zoom and pan on the web page, in headless Chromium."""
-    return page_figures(seed, size, edits)
-
-
-@_benchmark(print_figures, _count("--pictures", 100, "How many pictures to draw and read."))
-def screenshots(seed: int, pictures: int) -> Iterator[Figure]:
+def _screenshots(seed: int, pictures: int) -> Iterator[Figure]:
     """Read screenshots of games in random skins: clean, cropped, covered, labelled and drawn on."""
     from gridproof_bench.screenshots.figures import screenshot_figures  # SciPy is slow to import
 
@@ -238,3 +151,43 @@ def _announced(steps: Sequence[Step]) -> Iterator[Step]:
         if sys.stderr.isatty():
             click.echo(f"[{number}/{len(steps)}] {step.name}", err=True)
         yield step
+
+
+_benchmark("limit", _limit, _size, _limit_ms, _only, table=print_limit)
+_benchmark("peers", _peers, _size, _positions, _rounds, _formulas, table=print_peers)
+_benchmark("estimates", _estimates, _size, table=print_estimates)
+_benchmark("explain", reason_figures, _size, _positions)
+_benchmark("certificates", certificate_figures, _size, _positions)
+_benchmark("batch", batch_figures, _size, _count("--boards", 100_000, "How many to put in the batch."))
+_benchmark("arrays", array_figures, _positions, _count("--boards", 1_000_000, "How many to put in the file."))
+_benchmark("learning", _learning, _count("--steps", 300, "For each vector of games."))
+_benchmark("screenshots", _screenshots, _count("--pictures", 100, "How many pictures to draw and read."))
+_benchmark(
+    "stalls",
+    stall_figures,
+    _count("--size", 24, "The side of the largest board.", least=6, most=100),
+    _count("--cases", 280, "How many to draw."),
+)
+_benchmark(
+    "winrate",
+    win_rates,
+    click.option("--board", type=_full_size, default="expert", metavar="SIZE", help="Such as 30x16x99."),
+    click.option("--rule", type=click.Choice(RULES), default="classic"),
+    _count("--games", 2000, "For each strategy."),
+    click.option("--strategy", multiple=True, metavar="NAME", help="Compare these instead. Repeatable."),
+    options.workers,
+    table=print_win_rates,
+)
+_benchmark(
+    "boards",
+    board_figures,
+    _size,
+    _count("--boards", 200, "How many expert boards to make."),
+    _count("--mines", 4, "Search 5x5 with up to this many.", most=5),
+)
+_benchmark(
+    "page",
+    page_figures,
+    _count("--size", 200, "The side of the large boards.", least=20, most=500),
+    _count("--edits", 100, "How many expert positions to edit."),
+)

@@ -28,9 +28,8 @@ def learning_figures(seed: int, steps: int) -> Iterator[Figure]:
         yield Figure(f"{name}, with labels", "steps/CPU s", _GAMES * steps / labelled)
         yield Figure("  without labels", "steps/CPU s", _GAMES * steps / bare)
         if board == "expert":
-            yield Figure(
-                "  with labels, over label on those boards", "times", label / labelled, "at least", 0.7
-            )
+            share = label / labelled
+            yield Figure("  with labels, over label on those boards", "times", share, "at least", 0.7)
     yield from _singles(seed, _SINGLE_STEPS * steps)
     for split in SPLITS:
         started, made = process_time(), len(list(tasks("6x6x6", 5 * steps, split=split, seed=seed)))

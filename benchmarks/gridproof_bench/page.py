@@ -57,7 +57,7 @@ _SWEEP = """async (canvas) => {
 
 
 def page_figures(seed: int, size: int, edits: int) -> Iterator[Figure]:
-    """Raises `Failed` without a browser, or if the page shows another answer than the engine gives."""
+    """Time edits, zoom and pan on the web page, in headless Chromium. It must show the engine's answers."""
     rng, large, few = Random(f"{seed} page"), f"{size}x{size}", 1 + edits // 10
     with served() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1920, "height": 1080})

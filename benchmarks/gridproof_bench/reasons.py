@@ -17,7 +17,7 @@ _CELLS_A_GAME = 4
 
 
 def reason_figures(seed: int, size: int, positions: int) -> Iterator[Figure]:
-    """Raises `Failed` if an explanation is not complete."""
+    """Time explanations. It fails if one is not complete."""
     rng = Random(f"{seed} reasons")
     expert = [puzzle.position for puzzle in expert_positions(rng, positions)]
     ends = [(bool(at & 1), bool(at & 2)) for at in range(1 + positions // 16)]

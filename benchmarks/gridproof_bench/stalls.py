@@ -61,7 +61,7 @@ def _with_signs(rng: Random, system: System) -> System:
 
 
 def stall_figures(seed: int, cases: int, size: int) -> Iterator[Figure]:
-    """A figure for each case that misses the limit or is answered wrongly, and then the sums."""
+    """Hunt for small boards and systems that take over 2 s, and check the answers by Exact."""
     import highspy  # noqa: F401  (off the clock)
 
     missed = wrong = checked = 0

@@ -14,7 +14,7 @@ from gridproof_bench.peers import Standing
 from gridproof_bench.winrates import WinRate
 
 
-def print_limit(console: Console, results: Sequence[CaseResult]) -> None:
+def print_limit(results: Sequence[CaseResult]) -> None:
     """The table of `limit`, the reason for each grade but "ok", and a summary."""
     table = new_table("Job", "Board", numbers=("Side", "ms", "MB", "Settled", "Checked"))
     notes = []
@@ -26,19 +26,18 @@ def print_limit(console: Console, results: Sequence[CaseResult]) -> None:
             checked = "all" if result.checked == result.cells else f"{result.checked:,}"
         figures = str(result.size), number(result.wall_ms, 1), number(result.peak_mb, 0), settled, checked
         table.add_row(result.job, result.board, *figures, _outcome(result.grade, result.passed))
+        name = f"{result.job}: {result.board}"
         if result.message:
-            notes.append(f"{result.job}: {result.board}: {result.message}")
+            notes.append(f"{name}: {result.message}")
         if result.checked != result.cells:
-            notes.append(
-                f"{result.job}: {result.board}: the reference covers {checked} of {result.cells:,} cells"
-            )
+            notes.append(f"{name}: the reference covers {checked} of {result.cells:,} cells")
     right = sum(result.grade == "ok" for result in results)
     limits = " or ".join(f"{limit:,.0f}" for limit in sorted({result.limit_ms for result in results}))
     notes.append(f"{right} of {len(results)} right, within {limits} ms and their memory limit.")
-    print_table(console, table, notes)
+    print_table(table, *notes)
 
 
-def print_peers(console: Console, standings: Sequence[Standing]) -> None:
+def print_peers(standings: Sequence[Standing]) -> None:
     """The table of `peers`, and why any contender has no figures or differs."""
     table = new_table("Job", "Board", "Contender", numbers=("Mean ms", "Median", "Ratio", "Agrees"))
     for standing in standings:
@@ -49,12 +48,10 @@ def print_peers(console: Console, standings: Sequence[Standing]) -> None:
         outcome = _outcome(standing.status, standing.passed)
         table.add_row(standing.job, standing.board, standing.contender, *times, agreed, outcome)
     notes = [*dict.fromkeys(f"{each.contender}: {each.message}" for each in standings if each.message)]
-    print_table(
-        console, table, [*notes, "A ratio is the mean over that of its group's first row: above 1 is slower."]
-    )
+    print_table(table, *notes, "A ratio is the mean over that of its group's first row: above 1 is slower.")
 
 
-def print_estimates(console: Console, accuracies: Sequence[Accuracy]) -> None:
+def print_estimates(accuracies: Sequence[Accuracy]) -> None:
     """The table of `estimates`, with the targets as its last row."""
     columns = {
         "mean_error": ("Mean error", 4),
@@ -74,34 +71,28 @@ def print_estimates(console: Console, accuracies: Sequence[Accuracy]) -> None:
     targets = {field: f"{bound}\n{target:,g}" for field, (bound, target) in TARGETS.items()}
     table.add_row("Target", "", "", *(targets.get(field, "") for field in columns))
     notes = [f"{each.board}: {each.message}" for each in accuracies if each.message]
-    print_table(console, table, [*notes, "Errors and margins are over the undecided cells next to a clue."])
+    print_table(table, *notes, "Errors and margins are over the undecided cells next to a clue.")
 
 
-def print_figures(console: Console, figures: Sequence[Figure]) -> None:
+def print_figures(figures: Sequence[Figure]) -> None:
     table = new_table("What", numbers=("Measured",), last=("Unit", "Target", "Result"))
     for each in figures:
         graded = each.target is not None
         target = f"{each.bound} {each.target:,g}" if graded else ""
         grade = _outcome("ok" if each.passed else "miss", each.passed) if graded else ""
         table.add_row(each.name, number(each.value, 2 if each.value < 100 else 0), each.unit, target, grade)
-    print_table(console, table, [])
+    print_table(table)
 
 
-def print_win_rates(console: Console, rates: Sequence[WinRate]) -> None:
+def print_win_rates(rates: Sequence[WinRate]) -> None:
     table = new_table("Strategy", numbers=("Won", "95% interval", "Gain", "Games/CPU-s"), last=())
     for each in rates:
-        low, high = each.interval
-        gain = (
-            ""
-            if each.gain is None or each.margin is None
-            else f"{100 * each.gain:+.2f} +- {100 * each.margin:.2f}"
-        )
+        gain = "" if each.gain is None else f"{100 * each.gain:+.2f} +- {100 * (each.margin or 0):.2f}"
+        interval = "{:.2%} to {:.2%}".format(*each.interval)
         speed = number(each.games / max(each.cpu_seconds, 1e-9), 0)
-        table.add_row(
-            Text(each.strategy), f"{each.wins / each.games:.2%}", f"{low:.2%} to {high:.2%}", gain, speed
-        )
+        table.add_row(Text(each.strategy), f"{each.wins / each.games:.2%}", interval, gain, speed)
     note = f"{rates[0].games:,} games each. A gain is in points over the row above, with its 95% margin."
-    print_table(console, table, [note])
+    print_table(table, note)
 
 
 def new_table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Result",)) -> Table:
@@ -109,8 +100,9 @@ def new_table(*labels: str, numbers: Sequence[str], last: Sequence[str] = ("Resu
     return Table(*labels, *figures, *last, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
-def print_table(console: Console, table: Table, notes: list[str]) -> None:
-    # At its natural width, however narrow the terminal: a figure must not be cut short.
+def print_table(table: Table, *notes: str) -> None:
+    """At its natural width, however narrow the terminal: a figure must not be cut short."""
+    console = Console(highlight=False)
     table.width = console.measure(table, options=console.options.update_width(1000)).maximum
     console.print(table, crop=False)
     console.out(*notes, sep="\n")

@@ -1,6 +1,6 @@
 """Strategies on the same deals, and what making boards and searching them costs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,10 +8,13 @@ from itertools import chain, islice
 from math import sqrt
 from statistics import fmean, pstdev
 from time import perf_counter
+from typing import Any
 
 import gridproof
 from gridproof import STRATEGIES, Position, Score, Strategy
 from gridproof.cli.progress import tracked
+from gridproof.minesweeper.playing.deals import Size
+from gridproof.minesweeper.playing.players import player_for
 from gridproof.minesweeper.playing.selfplay import Played, Series
 from gridproof.support.workers.runner import Workers
 from gridproof_bench.figures import Figure
@@ -45,9 +48,13 @@ class WinRate:
 
 
 def win_rates(
-    series: Series, strategies: Mapping[str, Strategy | str], games: int, workers: Workers
+    seed: int, board: str, rule: str, games: int, strategy: Sequence[str], **workers: Any
 ) -> Iterator[WinRate]:
-    runs = (replace(series, strategy=each).play(games, workers) for each in strategies.values())
+    """Compare strategies on the same deals: by default, one more ingredient at a time."""
+    for name in strategy:
+        player_for(name)  # so that a wrong name is refused before any game
+    strategies, pool = {name: name for name in strategy} or INGREDIENTS, Workers(**workers)
+    runs = (Series(Size.parse(board), rule, seed, each).play(games, pool) for each in strategies.values())
     before: list[Played] = []
     with closing(tracked(chain.from_iterable(runs), games * len(strategies), "games")) as arriving:
         for name in strategies:
@@ -60,7 +67,7 @@ def win_rates(
 
 
 def board_figures(seed: int, size: int, boards: int, mines: int) -> Iterator[Figure]:
-    """Raises `Failed` if a no-guess board needs a guess."""
+    """Time no-guess boards, and the exhaustive search of 5x5. It fails if such a board needs a guess."""
     makers: list[tuple[str, Callable[..., object], int]] = [
         ("a no-guess expert board", partial(gridproof.generate, "expert", no_guess=True), 50),
         ("a hard expert board", partial(gridproof.generate, "expert", difficulty="hard"), 1000),

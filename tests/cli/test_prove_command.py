@@ -91,7 +91,7 @@ def test_a_time_limit_gives_a_partial_result(gridproof_command):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("--mines -1", "cannot be negative"),
+        ("--mines -1", "not in the range x>=0"),
         ("--solver kissat", "ignores assumptions"),
         ("--time-limit 0", "positive"),
         ("--view 5-1,2", "rising ranges"),

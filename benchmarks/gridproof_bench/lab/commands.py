@@ -4,11 +4,11 @@ import importlib.util
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
 from rich.text import Text
 
 from gridproof import OptionError
@@ -26,14 +26,12 @@ from gridproof_bench.lab.configurations import AXES, ENCODING_AXES
 from gridproof_bench.lab.instances import ALL_FAMILIES, LARGEST_SIDE
 from gridproof_bench.lab.journal import Journal
 from gridproof_bench.lab.scores import METRICS, Ranking, faults, grouped, rankings
-from gridproof_bench.lab.summaries import Summary, Value, shown
+from gridproof_bench.lab.summaries import Summary, Value
 from gridproof_bench.tables import new_table, print_table
 from gridproof_encodings import (
     ENCODINGS,
-    FaultyEncoding,
     Formula,
     FormulaTooLarge,
-    UnknownEncoding,
     check_encoding,
     find_encoding,
     propagation,
@@ -41,6 +39,7 @@ from gridproof_encodings import (
 
 _NO_PLOTS = "plots need matplotlib: pip install 'gridproof[plots]', then gridproof-bench report"
 _DENSITIES = ",".join(f"{step / 40:g}" for step in range(2, 17))
+_SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 _SAMPLE = 100, 20  # the size and bound at which `check` counts clauses
 
 
@@ -51,28 +50,17 @@ def _several(name: str, key: str, kind: Any, help: str, default: str | None = No
         items = (item.strip() for text in given for item in text.split(","))
         return [click.types.convert_type(kind).convert(item, parameter, context) for item in items]
 
-    return click.option(
-        name,
-        key,
-        multiple=True,
-        metavar="LIST",
-        callback=split,
-        help=help,
-        default=[default] if default else [],
-    )
+    usual = [default] if default else []
+    return click.option(name, key, multiple=True, metavar="LIST", callback=split, help=help, default=usual)
+
+
+def _output(help: str) -> Callable[[Any], Any]:
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option("--output", type=folder, required=True, metavar="DIR", help=help)
 
 
 _running = options.group(
-    click.option(
-        "--output",
-        type=click.Path(file_okay=False, path_type=Path),
-        required=True,
-        metavar="DIR",
-        help="For the records and the report.",
-    ),
-    click.option("--resume", is_flag=True, help="Keep the records in that folder, and run what is missing."),
-    click.option("--overwrite", is_flag=True, help="Replace the files in that folder."),
-    options.workers,
+    _output("For the records and the report."), options.resume, options.overwrite, options.workers
 )
 _boards = options.group(
     _several("--family", "families", str, f"{', '.join(ALL_FAMILIES)}."),
@@ -80,10 +68,7 @@ _boards = options.group(
     click.option("--seeds", type=int, metavar="N", help="Boards for each family and size."),
     _several("--total", "totals", str, "Of generated boards: own, least, greatest, least+N, greatest-N."),
     click.option(
-        "--boards",
-        multiple=True,
-        metavar="INPUT",
-        help="Your own boards or formulas, in place of the families.",
+        "--boards", multiple=True, metavar="INPUT", help="Boards or formulas, in place of families."
     ),
 )
 
@@ -123,13 +108,7 @@ _boards = options.group(
 @click.option("--time-limit", type=float, metavar="SECONDS", help="For each run.")
 @click.option("--memory-limit", type=float, metavar="MB", help="For each run.")
 def encodings(
-    study: Path | None,
-    quick: bool,
-    full: bool,
-    added: tuple[str, ...],
-    run_commands: bool,
-    output: Path,
-    **choices: Any,
+    study: Path | None, quick: bool, full: bool, run_commands: bool, output: Path, **choices: Any
 ) -> None:
     """Compare encodings, orders and solvers, and write a report.
 
@@ -137,11 +116,8 @@ def encodings(
     or a study file, this is the quick study. Exits with 1 if an answer is wrong, verdicts disagree, a run
     crashes or none is solved.
     """
-    resume, overwrite, workers = (
-        choices.pop("resume"),
-        choices.pop("overwrite"),
-        options.chosen_workers(choices),
-    )
+    resume, overwrite, added = map(choices.pop, ("resume", "overwrite", "added"))
+    workers = options.chosen_workers(choices)
     given, saved = _given(choices), output / study_file.FILE
     axes = given.keys() & set(AXES)
     if bool(study) + quick + full > 1 or (axes and (study or full)):
@@ -160,7 +136,7 @@ def encodings(
     comparisons = design.design(table, given, added)
     inputs: list[Place] = [*([study] if study else []), *study_file.code_in(table), *added]
     guard = options.guard(overwrite, *inputs, *(path for each in comparisons for path in each.boards.sources))
-    journal = _journal(output / runs.FILE, resume, guard)
+    journal = Journal(output / runs.FILE, resume, guard)
     if resume and is_own(journal.path, "records"):
         comparisons = design.as_stored(comparisons, journal.read(runs.KIND))
     for comparison in comparisons:
@@ -185,14 +161,8 @@ def encodings(
 @click.option("--total-encoding", metavar="NAME", help="Of the total alone.")
 @click.option("--total-form", metavar="NAME", help="plain or residual.  [default: plain]")
 @click.option("--order", metavar="NAME", help="Of the total's literals: component, row, shuffled.")
-@click.option(
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    metavar="DIR",
-    help="For the formulas and manifest.jsonl.",
-)
-@click.option("--overwrite", is_flag=True, help="Replace files that are in that folder.")
+@_output("For the formulas and manifest.jsonl.")
+@options.overwrite
 def instances(formats: list[str], output: Path, overwrite: bool, **choices: Any) -> None:
     """Write a benchmark set: formulas, and a manifest with their answers."""
     named = {key: choices.pop(key) for key in ENCODING_AXES}
@@ -201,35 +171,22 @@ def instances(formats: list[str], output: Path, overwrite: bool, **choices: Any)
         to: export_options(to, **shaping, **(named if to == "dimacs" or "dimacs" not in formats else {}))
         for to in formats
     }
-    try:
-        boards = design.boards_of(_given(choices), "decide")
-        answers = sets.write_set(
-            output, boards.asked(tell), chosen, options.guard(overwrite, *boards.sources)
-        )
-    except FormulaTooLarge as error:
-        raise click.ClickException(str(error)) from None
+    boards = design.boards_of(_given(choices), "decide")
+    guard = options.guard(overwrite, *boards.sources)
+    answers = sets.write_set(output, boards.asked(tell), chosen, guard)
     tell(f"Wrote {counted(len(answers), 'formula')} to {output}; unsatisfiable: {answers.count('unsat'):,}.")
 
 
 @click.command()
 @_running
 @_several("--size", "sizes", click.IntRange(4, LARGEST_SIDE), "Sides of square boards.", "10,20,40,80")
-@_several(
-    "--density",
-    "densities",
-    click.FloatRange(0, 1, min_open=True, max_open=True),
-    "Shares of mined cells.",
-    _DENSITIES,
-)
+@_several("--density", "densities", _SHARE, "Shares of mined cells.", _DENSITIES)
 @click.option("--games", type=click.IntRange(1), default=40, help="For each size and density.")
 def phase(output: Path, sizes: list[int], densities: list[float], games: int, **choices: Any) -> None:
     """Sweep the density of mines, playing by proof alone, and write a report."""
-    journal = _journal(output / sweep.FILE, choices["resume"], Guard(choices["overwrite"]))
+    journal = Journal(output / sweep.FILE, choices["resume"], options.guard(choices["overwrite"]))
     tasks = [
-        sweep.SweptGame(size, density, seed)
-        for seed in range(games)
-        for size in sizes
-        for density in densities
+        sweep.SweptGame(size, share, seed) for seed, size, share in product(range(games), sizes, densities)
     ]
     _fill(journal, list(dict.fromkeys(tasks)), sweep.WORK, options.chosen_workers(choices), "games")
     records = journal.read(sweep.KIND)
@@ -264,27 +221,17 @@ def check(names: tuple[str, ...]) -> None:
     rows: list[list[Value]] = []
     size, bound = _SAMPLE
     for name in names or ENCODINGS:
-        try:
-            encoding = find_encoding(name)
-            rows.append([name, check_encoding(encoding), propagation(encoding)])
-            for add in encoding.at_most, encoding.exactly:
+        encoding = find_encoding(name)
+        row: list[Value] = [name, check_encoding(encoding), propagation(encoding)]
+        for add in encoding.at_most, encoding.exactly:
+            try:
                 add(formula := Formula(size), range(1, size + 1), bound)
-                rows[-1] += len(formula.clauses), formula.variables - size
-        except UnknownEncoding as error:
-            raise OptionError(str(error)) from None
-        except FaultyEncoding as error:
-            raise click.ClickException(str(error)) from None
-        except FormulaTooLarge:
-            rows[-1] = [*rows[-1], "too many", None, "too many", None][:7]
-    header = [
-        "Encoding",
-        "Cases right",
-        "Propagation",
-        "At most: clauses",
-        "auxiliaries",
-        "Exactly: clauses",
-        "auxiliaries",
-    ]
+                row += len(formula.clauses), formula.variables - size
+            except FormulaTooLarge:
+                row += "too many", None
+        rows.append(row)
+    sizes = ["At most: clauses", "auxiliaries", "Exactly: clauses", "auxiliaries"]
+    header = ["Encoding", "Cases right", "Propagation", *sizes]
     _print(Summary(f"Sizes are for {bound} of {size} literals", header, rows), "Encodings")
 
 
@@ -313,12 +260,6 @@ def _saved_counterexamples(records: Sequence[Record], folder: Path, guard: Guard
         if not (path := folder / f"counterexample-{run['digest']}.opb").exists():
             guard.write(path, run["counterexample"])
         yield f"A counter-example for [{label}] is in {path}"
-
-
-def _journal(path: Path, resume: bool, guard: Guard) -> Journal:
-    if resume and guard.overwrite:
-        raise OptionError("--resume cannot go with --overwrite")
-    return Journal(path, resume, guard)
 
 
 def _fill(
@@ -352,14 +293,13 @@ def _print_findings(ranked: list[Ranking], baseline: str | None) -> None:
 
 
 def _print(summary: Summary, name: str) -> None:
-    console = Console(highlight=False)
     table = new_table(*summary.header, numbers=(), last=())
     for column, numeric in zip(table.columns, summary.numeric, strict=True):
         column.justify = "right" if numeric else "left"
-    for row in summary.rows:
-        table.add_row(*(Text(printable(shown(value))) for value in row))
-    console.out(printable(f"{name}. {summary.title}."), style="bold")
-    print_table(console, table, [])
+    for row in summary.texts[1:]:
+        table.add_row(*(Text(printable(text)) for text in row))
+    click.secho(printable(f"{name}. {summary.title}."), bold=True)
+    print_table(table)
 
 
 def _report_if_possible(folder: Path, guard: Guard) -> None:

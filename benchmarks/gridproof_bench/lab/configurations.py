@@ -4,7 +4,9 @@ import importlib.util
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
+from operator import or_
 from typing import Any
 
 from gridproof.core.jobs.exporting import export_options
@@ -61,14 +63,11 @@ def configurations(
     """
     lists = [[{axis: value} for value in axes[axis]] for axis in axes if axis not in ("solver", "command")]
     solvers = [{axis: value} for axis in ("solver", "command") for value in axes.get(axis, ())]
-    pairings = (
-        dict(item for part in parts for item in part.items()) for parts in product(*lists, solvers or [{}])
-    )
+    pairings = (reduce(or_, parts) for parts in product(*lists, solvers or [{}]))
     choices = [_checked(each, job) for each in (*pairings, *also)]
     commands = {each["solver"] for each in choices if isinstance(each.get("solver"), Command)}
-    if len({each.name for each in commands} - {*SOLVERS, *(each.get("solver") for each in choices)}) < len(
-        commands
-    ):
+    taken = {*SOLVERS, *(each.get("solver") for each in choices)}
+    if len({each.name for each in commands} - taken) < len(commands):
         raise OptionError("each command needs a name of its own, which is not that of a solver")
     varying = [axis for axis in AXES if len({str(choice.get(axis)) for choice in choices}) > 1]
     plain = job == "decide" or (hard and not any("counter" in choice for choice in choices))
@@ -89,24 +88,20 @@ def configurations(
             continue
         while options not in found and label in (each.label for each in found.values()):
             label += "'"
-        defaults = (
-            ("flags",) if choice.keys() & {"encoding", "total_encoding"} else ("flags", "total_encoding")
-        )
+        named = choice.keys() & {"encoding", "total_encoding"}
+        defaults = ("flags",) if named else ("flags", "total_encoding")
         found.setdefault(options, Configuration(label, options, command, defaults))
     return list(found.values()), refused
 
 
 def _options(choice: Choice, job: str, command: Command | None) -> Options:
     whole = command or choice.get("solver") == EXACT
-    if (job == "decide" or whole) and (
-        axes := [axis for axis, value in _NO_SHORTCUTS.items() if choice.get(axis, value) != value]
-    ):
-        raise OptionError(f"the solver gets the whole formula, so it has no choice of {axes[0]}")
+    shortcuts = [axis for axis, value in _NO_SHORTCUTS.items() if choice.get(axis, value) != value]
+    if shortcuts and (job == "decide" or whole):
+        raise OptionError(f"the solver gets the whole formula, so it has no choice of {shortcuts[0]}")
     if not whole:
-        usual = (
-            {} if choice.get("backend") == "csp" else {"total_form": usual_form(choice.get("count", "lazy"))}
-        )
-        return resolve(**usual | choice)
+        usual: Choice = {"total_form": usual_form(choice.get("count", "lazy"))}
+        return resolve(**choice if choice.get("backend") == "csp" else usual | choice)
     to, name = (command.format, command.name) if command else ("opb", EXACT)
     shaping: Choice = {axis: choice.get(axis) for axis in (*ENCODING_AXES, "order", "total_form")}
     options = replace(export_options(to, **shaping), solver=name, presolve=False)
@@ -118,10 +113,9 @@ def _checked(choice: Choice, job: str) -> Choice:
     choice = dict(choice)
     command = choice.pop("command", None)
     for axis, value in choice.items():
-        if not isinstance(value, bool if axis in _SWITCHES else str):
-            raise OptionError(
-                f"{axis} takes {'true or false' if axis in _SWITCHES else 'names'}, not {value!r}"
-            )
+        kind, words = (bool, "true or false") if axis in _SWITCHES else (str, "names")
+        if not isinstance(value, kind):
+            raise OptionError(f"{axis} takes {words}, not {value!r}")
         alone: Choice = {axis: value} if axis not in ENCODING_AXES else {axis: value, "solver": "minicard"}
         if alone != {"solver": EXACT}:
             resolve(**alone)

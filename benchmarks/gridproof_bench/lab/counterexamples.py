@@ -19,20 +19,18 @@ _SECONDS = 30
 
 def blamed(requirements: Collection[Requirement], surely_wrong: bool, run: StudyRun) -> Record:
     """The fields for the record. If no single constraint is seen to fail, the example is the whole board."""
-    suspects, deadline = (
-        sorted(each for each in requirements if each.encoding not in BUILT_IN),
-        Deadline(_SECONDS),
-    )
+    suspects = sorted(each for each in requirements if each.encoding not in BUILT_IN)
+    deadline = Deadline(_SECONDS)
     with suppress(Unfinished):
         for requirement in suspects:
             if (true := _misjudged(requirement, deadline)) is not None:
                 return _example(*_shrunk(requirement, true, deadline))
     if not (suspects and surely_wrong):
         return {}
-    notes = [
-        f"the run with {', '.join(sorted({ascii(each.encoding) for each in suspects}))} is wrong on this"
-    ]
-    return {"counterexample": opb(*run.instance.problem().plain(), notes)}
+    names = ", ".join(sorted({ascii(each.encoding) for each in suspects}))
+    return {
+        "counterexample": opb(*run.instance.problem().plain(), [f"the run with {names} is wrong on this"])
+    }
 
 
 def _misjudged(requirement: Requirement, deadline: Deadline) -> list[int] | None:

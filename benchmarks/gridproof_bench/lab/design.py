@@ -41,12 +41,9 @@ def design(study: Keys, overrides: Keys, added: Sequence[str] = ()) -> list[Comp
     """The comparisons of a study. `added` encodings join each axis of encodings that has several."""
     _check_keys(study, {*_KEYS, "comparison"}, "the study")
     shared = _DEFAULTS | {key: value for key, value in study.items() if key != "comparison"}
-    tables = [
-        shared | _table(each, "comparison") | dict(overrides) for each in _listed(study.get("comparison", {}))
-    ]
-    compared = [
-        (table, axis) for table in tables for axis in ENCODING_AXES if _listed(table.get(axis, []))[1:]
-    ]
+    own = (_table(each, "comparison") for each in _listed(study.get("comparison", {})))
+    tables = [shared | each | dict(overrides) for each in own]
+    compared = [(each, axis) for each in tables for axis in ENCODING_AXES if _listed(each.get(axis, []))[1:]]
     if added and not compared:
         raise OptionError("this study compares no encodings, so there is nowhere to add one")
     for table, axis in compared:

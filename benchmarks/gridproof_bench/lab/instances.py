@@ -144,11 +144,9 @@ def _entries(sources: tuple[str, ...]) -> list[Entry[Position]]:
 
 
 def _own_question(board: Position | System, number: int) -> CellQuestion | None:
-    return (
-        whole_question(board)
-        if isinstance(board, System)
-        else question_for(board, _in_turn(number), Random(number))
-    )
+    if isinstance(board, System):
+        return whole_question(board)
+    return question_for(board, _in_turn(number), Random(number))
 
 
 def _with_total(puzzle: Puzzle, total: str) -> Position:
@@ -164,7 +162,8 @@ def _in_turn(number: int) -> Answer:
 @lru_cache(maxsize=4096)
 def _generated(family: str, size: int, seed: int, total: str, with_question: bool) -> Instance:
     """A draw is replaced if it is too wide to make tight, is a game already won, or lacks the question."""
-    rng, name = Random(f"{family} {size} {seed}"), f"{family}-{size}-{seed}"
+    rng = Random(f"{family} {size} {seed}")
+    name = f"{family}-{size}-{seed}" + ("" if total == OWN else f"-{total}")
     wanted, question = _in_turn(seed + crc32(f"{family} {size}".encode())), None
     for draw in range(_DRAWS + 1):
         try:
@@ -183,6 +182,4 @@ def _generated(family: str, size: int, seed: int, total: str, with_question: boo
                 break
         elif "".join(position.rows).count("H") > (position.mines or 0):
             break
-    return Instance(
-        name if total == OWN else f"{name}-{total}", family, seed, position, question, size, total
-    )
+    return Instance(name, family, seed, position, question, size, total)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise, product
+from operator import itemgetter
 from random import Random
 from statistics import fmean
 
@@ -83,36 +84,34 @@ def _play(game: SweptGame) -> Record:
 
 def _record(game: SweptGame, status: str, message: str | None) -> Record:
     name = f"{game.size}x{game.size} at {game.density:g}, seed {game.seed}"
-    return new_record(KIND, game.digest, name, {}, status) | {
-        "message": message,
-        **asdict(game),
-        "machine": asdict(this_machine()),
-    }
+    fields = {"message": message, **asdict(game), "machine": asdict(this_machine())}
+    return new_record(KIND, game.digest, name, {}, status) | fields
+
+
+def by_size(games: Sequence[Record]) -> dict[str, dict[float, list[Record]]]:
+    """For the name of each size, its games at each density. Both rise."""
+    ordered = sorted(games, key=itemgetter("size", "density"))
+    sizes = grouped(ordered, "{size}x{size}".format_map)
+    return {name: grouped(played, itemgetter("density")) for name, played in sizes.items()}
+
+
+def means(steps: dict[float, list[Record]], value: Callable[[Record], float]) -> dict[float, float]:
+    return {density: fmean(map(value, games)) for density, games in steps.items()}
+
+
+def share(by: str) -> Callable[[Record], float]:
+    """Of a game's mines, those that were found `by_rules` or `by_sat`."""
+    return lambda game: game[by] / game["mines"]
 
 
 def phase_table(games: Sequence[Record]) -> Summary:
     """For each size: where the mean share of mines found falls through a half, and where the effort peaks."""
     rows: list[list[Value]] = []
-    for size, played in sorted(grouped(games, lambda game: game["size"]).items()):
-        steps = dict(sorted(grouped(played, lambda game: game["density"]).items()))
-        halves = [
-            _half(
-                {density: fmean(game[by] / game["mines"] for game in each) for density, each in steps.items()}
-            )
-            for by in ("by_rules", "by_sat")
-        ]
-        efforts = (
-            {at: fmean(game[key] for game in each) for at, each in steps.items()}
-            for key in ("conflicts", "largest_reason")
-        )
-        rows.append(
-            [
-                f"{size}x{size}",
-                len(played),
-                *halves,
-                *(max(each, key=each.__getitem__) if any(each.values()) else "none" for each in efforts),
-            ]
-        )
+    for name, steps in by_size(games).items():
+        halves = (_half(means(steps, share(by))) for by in ("by_rules", "by_sat"))
+        efforts = (means(steps, itemgetter(key)) for key in ("conflicts", "largest_reason"))
+        peaks = (max(each, key=each.__getitem__) if any(each.values()) else "none" for each in efforts)
+        rows.append([name, sum(map(len, steps.values())), *halves, *peaks])
     header = ["Size", "Games", "Half found, rules", "Half found, SAT", "Most conflicts", "Hardest steps"]
     return Summary("The densities at which logic gives out, and at which it costs most", header, rows)
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from statistics import fmean, median, quantiles
+from statistics import median, quantiles
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from gridproof.render.records import Record
+from gridproof_bench.lab.phase import by_size, means, share
 from gridproof_bench.lab.runs import SOLVED
 from gridproof_bench.lab.scores import Metric, Ranking, Scorecard, cells, grouped
 from gridproof_bench.lab.summaries import Summary
@@ -58,27 +60,26 @@ def ratios(duels: Summary, ranking: Ranking, baseline: Scorecard) -> Figure:
         axes.hlines(place, low or ratio, high or ratio, styles[label]["color"])
     axes.axvline(1, color="grey", linewidth=0.7)
     axes.set_yticks(range(len(rows)), [row[0] for row in rows])
-    axes.set(
-        ylim=(len(rows) - 0.5, -0.5), xlabel=f"Ratio of {ranking.metric.name} to that of {baseline.label}"
-    )
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.set_xlabel(f"Ratio of {ranking.metric.name} to that of {baseline.label}")
     _logarithmic(axes, "x")
     return figure
 
 
 def cactus(ranking: Ranking) -> Figure:
     figure, (axes,) = _panels(1, 1, 3.6)
-    styles = _styles(ranking)
+    styles = _styles(ranking) | {ranking.best.label: {"color": "black", "linestyle": ":"}}
     for score in (*ranking.scores, ranking.best):
         costs = sorted(max(run["cost"], ranking.metric.least) for run in score.solved)
-        style = styles.get(score.label, {"color": "black", "linestyle": ":"})
-        axes.plot(range(1, len(costs) + 1), costs, markevery=max(1, len(costs) // 12), **style)
+        axes.plot(range(1, len(costs) + 1), costs, markevery=max(1, len(costs) // 12), **styles[score.label])
     axes.set(xlabel=f"Runs solved, of {len(ranking.best.runs):,}", ylabel=axis_name(ranking.metric))
     axes.set_xlim(0, len(ranking.best.runs) + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    _limit_line(axes, ranking.penalty / 2, "time limit" if ranking.metric.unit == "s" else "most reached")
-    _legend(
-        figure, styles | {ranking.best.label: {"color": "black", "linestyle": ":"}}, "outside right upper"
-    )
+    limit, name = ranking.penalty / 2, "time limit" if ranking.metric.unit == "s" else "most reached"
+    axes.axhline(limit, color="grey", linewidth=0.7, linestyle="--")
+    axes.annotate(name, (0.01, limit), (0, 2), ("axes fraction", "data"), "offset points", color="grey")
+    _logarithmic(axes, "y")
+    _legend(figure, styles, "outside right upper")
     return figure
 
 
@@ -90,23 +91,16 @@ def scatter(ranking: Ranking, baseline: Scorecard) -> Figure:
     edge, floor, unit = ranking.penalty, ranking.metric.least, ranking.metric.unit
     least = max(floor, min((run["cost"] for run in ranking.best.solved), default=edge / 100)) / 2
     families = ranking.parts(lambda run: run["family"])
-    styles = {family: _style(index) for index, family in enumerate(ranking.families)}
+    styles = {family: _style(at, linestyle="none") for at, family in enumerate(ranking.families)}
     for axes, score in zip(panels, others, strict=True):
         for family, style in styles.items():
-            part = families[family]
-            xs, ys = (
-                [max(cost, floor) for cost in part.called(each.label).costs] for each in (baseline, score)
-            )
-            axes.plot(xs, ys, linestyle="none", alpha=0.7, clip_on=False, **style)
+            xs, ys = (families[family].called(each.label).costs for each in (baseline, score))
+            axes.plot(np.maximum(xs, floor), np.maximum(ys, floor), alpha=0.7, clip_on=False, **style)
         axes.plot([least, edge], [least, edge], color="grey", linewidth=0.7)
         _logarithmic(axes, "xy", ticks=3 if columns > 2 else 9)
         axes.set(xlim=(least, edge), ylim=(least, edge), ylabel=f"{score.label} ({unit})", aspect="equal")
     figure.supxlabel(f"{baseline.label} ({unit})", fontsize=8)
-    _legend(
-        figure,
-        {name: style | {"linestyle": "none"} for name, style in styles.items()},
-        "outside upper center",
-    )
+    _legend(figure, styles, "outside upper center")
     return figure
 
 
@@ -117,26 +111,17 @@ def growth(ranking: Ranking, measure: Callable[[Record], float | None], label: s
     for axes, family in zip(panels, ranking.families, strict=True):
         sizes = grouped((run for run in ranking.best.runs if run["family"] == family), cells)
         for rank, score in enumerate(ranking.scores):
-            aside = 1.3 ** (
-                (rank + 0.5) / len(ranking.scores) - 0.5
-            )  # so that the bars do not hide one another
+            shift = (rank + 0.5) / len(ranking.scores) - 0.5  # so that the bars do not hide one another
             groups = grouped((run for run in score.runs if run["family"] == family), cells)
             values = {
-                size: [measure(run) or 0 for run in runs]
+                size * 1.3**shift: [measure(run) or 0 for run in runs]
                 for size, runs in sorted(groups.items())
                 if all(run["status"] == SOLVED for run in runs)
             }
-            values = {size: each for size, each in values.items() if median(each) > 0}
-            middles = [median(each) for each in values.values()]
-            axes.plot([size * aside for size in values], middles, **styles[score.label])
-            lows = [min(value for value in each if value) for each in values.values()]
-            axes.vlines(
-                [size * aside for size in values],
-                lows,
-                list(map(max, values.values())),
-                styles[score.label]["color"],
-                alpha=0.5,
-            )
+            values = {place: each for place, each in values.items() if median(each) > 0}
+            axes.plot([*values], [*map(median, values.values())], **styles[score.label])
+            lows, highs = ([end(filter(None, each)) for each in values.values()] for end in (min, max))
+            axes.vlines([*values], lows, highs, styles[score.label]["color"], alpha=0.5)
         axes.set_xscale("log")
         axes.set(title=family, xlabel="Cells", xlim=(min(sizes) / 1.5, max(sizes) * 1.5))
         if len(sizes) <= 8 and all(run["width"] == run["height"] for run, *_ in sizes.values()):
@@ -154,36 +139,26 @@ def growth(ranking: Ranking, measure: Callable[[Record], float | None], label: s
 
 def phase(records: Sequence[Record]) -> Figure:
     """Means over the games against the density; the bands are the quartiles of SAT's share."""
-    figure, (shares, gain, conflicts, hardest) = _panels(4, 2, 2.6)
-    styles = {}
-    for index, (size, games) in enumerate(sorted(grouped(records, lambda game: game["size"]).items())):
-        style = styles[f"{size}x{size}"] = _style(index)
-        steps = dict(sorted(grouped(games, lambda game: game["density"]).items()))
-
-        def line(axes: Axes, value: Callable[[Record], float], steps: Any = steps, **more: Any) -> None:
-            axes.plot(list(steps), [fmean(map(value, each)) for each in steps.values()], **more)
-
-        line(shares, lambda game: game["by_sat"] / game["mines"], **style)
-        line(shares, lambda game: game["by_rules"] / game["mines"], color=style["color"], linestyle="--")
-        line(gain, lambda game: (game["by_sat"] - game["by_rules"]) / game["mines"], **style)
-        line(conflicts, lambda game: 1000 * game["conflicts"] / game["size"] ** 2, **style)
-        line(hardest, lambda game: game["largest_reason"], **style)
-        found = [[game["by_sat"] / game["mines"] for game in each] for each in steps.values()]
+    curves: dict[str, Callable[[Record], float]] = {
+        "Share of the mines found": share("by_sat"),
+        "Share found only with SAT": lambda game: (game["by_sat"] - game["by_rules"]) / game["mines"],
+        "Conflicts for 1,000 cells": lambda game: 1000 * game["conflicts"] / game["size"] ** 2,
+        "Clues in the hardest step": lambda game: game["largest_reason"],
+    }
+    (figure, panels), styles = _panels(4, 2, 2.6), {}
+    for index, (name, steps) in enumerate(by_size(records).items()):
+        style = styles[name] = _style(index)
+        for axes, value in zip(panels, curves.values(), strict=True):
+            axes.plot([*steps], [*means(steps, value).values()], **style)
+        panels[0].plot([*steps], [*means(steps, share("by_rules")).values()], "--", color=style["color"])
+        found = [[*map(share("by_sat"), each)] for each in steps.values()]
         if min(map(len, found)) > 1:
             low, _, high = zip(*(quantiles(each, method="inclusive") for each in found), strict=True)
-            shares.fill_between(list(steps), low, high, color=style["color"], alpha=0.08, linewidth=0)
-    shares.legend(
-        [Line2D([], [], color="black", linestyle=dash) for dash in ("-", "--")], ["SAT", "local rules"]
-    )
-    labels = (
-        "Share of the mines found",
-        "Share found only with SAT",
-        "Conflicts for 1,000 cells",
-        "Clues in the hardest step",
-    )
-    for axes, label in zip((shares, gain, conflicts, hardest), labels, strict=True):
-        axes.set(xlabel="Density of mines", ylabel=label)
-        axes.set_ylim(bottom=0)
+            panels[0].fill_between([*steps], low, high, color=style["color"], alpha=0.08, linewidth=0)
+    dashes = [Line2D([], [], color="black", linestyle=dash) for dash in ("-", "--")]
+    panels[0].legend(dashes, ["SAT", "local rules"])
+    for axes, label in zip(panels, curves, strict=True):
+        axes.set(xlabel="Density of mines", ylabel=label, ylim=(0, None))
     _legend(figure, styles, "outside upper center")
     return figure
 
@@ -197,9 +172,9 @@ def _panels(number: int, columns: int, height: float, share: bool = False) -> tu
     return figure, panels[:number]
 
 
-def _style(index: int) -> dict[str, Any]:
+def _style(index: int, **more: Any) -> dict[str, Any]:
     colour = matplotlib.colormaps["tab20"](_COLOURS[index % len(_COLOURS)])
-    return {"color": colour, "marker": _MARKERS[index % len(_MARKERS)]}
+    return {"color": colour, "marker": _MARKERS[index % len(_MARKERS)], **more}
 
 
 def _styles(ranking: Ranking) -> dict[str, dict[str, Any]]:
@@ -211,15 +186,8 @@ def _styles(ranking: Ranking) -> dict[str, dict[str, Any]]:
 def _legend(figure: Figure, styles: dict[str, dict[str, Any]], where: Any) -> None:
     fitting = max(1, 100 // (max(map(len, styles)) + 8))
     columns = 1 + len(styles) // 22 if "right" in where else min(len(styles), fitting)
-    figure.legend(
-        [Line2D([], [], **style) for style in styles.values()], list(styles), loc=where, ncols=columns
-    )
-
-
-def _limit_line(axes: Axes, limit: float, name: str) -> None:
-    axes.axhline(limit, color="grey", linewidth=0.7, linestyle="--")
-    axes.annotate(name, (0.01, limit), (0, 2), ("axes fraction", "data"), "offset points", color="grey")
-    _logarithmic(axes, "y")
+    lines = [Line2D([], [], **style) for style in styles.values()]
+    figure.legend(lines, list(styles), loc=where, ncols=columns)
 
 
 def _logarithmic(axes: Axes, which: str, ticks: int = 9) -> None:
@@ -228,10 +196,7 @@ def _logarithmic(axes: Axes, which: str, ticks: int = 9) -> None:
         getattr(axes, f"set_{name}scale")("log")
         axis = getattr(axes, f"{name}axis")
         low, high = axis.get_view_interval()
-        axis.set_major_locator(
-            LogLocator(subs=_STEPS[int(high > 3 * low) + int(high > 30 * low)], numticks=ticks)
-        )
-        axis.set_major_formatter(
-            FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 10 else f"{value:g}")
-        )
+        steps = _STEPS[int(high > 3 * low) + int(high > 30 * low)]
+        axis.set_major_locator(LogLocator(subs=steps, numticks=ticks))
+        axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if value >= 10 else f"{value:g}")
         axis.set_minor_formatter(NullFormatter())

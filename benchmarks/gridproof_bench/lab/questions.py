@@ -36,11 +36,10 @@ class CellQuestion(NamedTuple):
 
 def whole_question(system: System) -> CellQuestion:
     try:
-        return CellQuestion(
-            None, None, "sat" if prove(system, time_limit=REFERENCE_SECONDS).consistent else None
-        )
+        consistent = prove(system, time_limit=REFERENCE_SECONDS).consistent
     except Inconsistent:
         return CellQuestion(None, None, "unsat")
+    return CellQuestion(None, None, "sat" if consistent else None)
 
 
 def question_for(position: Position, wanted: Answer, rng: Random) -> CellQuestion | None:

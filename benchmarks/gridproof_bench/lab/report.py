@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from gridproof.support.files import Guard, is_own
 from gridproof_bench.lab import inference, phase, plots, runs, summaries
 from gridproof_bench.lab.journal import REPORT, Journal
 from gridproof_bench.lab.scores import METRICS, Ranking, faults, rankings
-from gridproof_bench.lab.summaries import Summary, shown
+from gridproof_bench.lab.summaries import Summary
 from gridproof_bench.machine import Machine
 
 _STYLE = """
@@ -44,6 +44,7 @@ _LATEX = {
 }
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
 _WIDEST_COLUMN = 45  # characters, past which LaTeX wraps it
+_NOT_IN_CSV = "options", "machine", "counterexample", "version", "study", "study_version"
 _SECTION_FILE = (
     r"\d+-[a-z0-9-]+-((scores|why|duels|reach|winners)\.(csv|tex)"
     r"|(ratios|cactus|time|size|conflicts|scatter)\.(svg|pdf))"
@@ -112,14 +113,11 @@ def _opening(records: Sequence[Record], wrong: list[str]) -> Iterator[str]:
 def _section(writer: "_Writer", stem: str, ranking: Ranking, baseline: str | None) -> Iterator[str]:
     yield f"<h2>{escape(ranking.name)}</h2>"
     yield f"<p><b>{escape(summaries.conclusion(ranking))}</b></p>"
-    options = [
-        {"job": score.runs[0].get("job", "prove")} | score.runs[0]["options"] for score in ranking.scores
-    ]
-    fixed = (
-        f"{key} {value}" for key, value in options[0].items() if all(each[key] == value for each in options)
-    )
+    firsts = [score.runs[0] for score in ranking.scores]
+    first, *others = ({"job": run.get("job", "prove")} | run["options"] for run in firsts)
+    fixed = (f"{key} {value}" for key, value in first.items() if all(each[key] == value for each in others))
     yield f'<p class="aside">In every run: {escape(", ".join(fixed))}.</p>'
-    for command in dict.fromkeys(filter(None, (score.runs[0].get("command") for score in ranking.scores))):
+    for command in dict.fromkeys(filter(None, (run.get("command") for run in firsts))):
         yield f'<p class="aside">Command: <code>{escape(command)}</code></p>'
     if ranking.left_out:
         yield f"<p>Unfinished: {ranking.left_out:,} runs on boards that others lack are left out.</p>"
@@ -138,23 +136,22 @@ def _section(writer: "_Writer", stem: str, ranking: Ranking, baseline: str | Non
     caption = "Each configuration's solved runs, sorted. Lower and further right is better."
     yield writer.figure(f"{stem}-cactus", plots.cactus(ranking), caption)
     yield writer.table(f"{stem}-reach", summaries.reach_table(ranking))
-    growths = {
+    growths: dict[str, tuple[str, Callable[[Record], float | None]]] = {
         "time": (plots.axis_name(ranking.metric), lambda run: run["cost"]),
-        "size": (
-            "Clauses and native constraints",
-            lambda run: (run["clauses"] or 0) + (run["at_mosts"] or 0),
-        ),
-    } | (
-        {}
-        if ranking.metric.field == "conflicts"
-        else {"conflicts": ("Conflicts", lambda run: run["conflicts"])}
-    )
+        "size": ("Clauses and native constraints", _constraints),
+    }
+    if ranking.metric.field != "conflicts":
+        growths["conflicts"] = "Conflicts", lambda run: run["conflicts"]
     for name, (label, measure) in growths.items():
         caption = (
             f"{label} against board size: the median over the runs, with bars for their range. "
             "A size is left out unless all its boards are solved."
         )
         yield writer.figure(f"{stem}-{name}", plots.growth(ranking, measure, label), caption)
+
+
+def _constraints(run: Record) -> int:
+    return (run["clauses"] or 0) + (run["at_mosts"] or 0)
 
 
 def _phase_section(writer: "_Writer", games: Sequence[Record]) -> Iterator[str]:
@@ -183,52 +180,20 @@ class _Writer:
         for folder in self._tables, self._plots:
             folder.mkdir(exist_ok=True)
             for path in folder.iterdir() if ours else ():
-                if re.fullmatch(
-                    self.prefix + _SECTION_FILE, path.name
-                ):  # it may be of a comparison that is gone
+                if re.fullmatch(self.prefix + _SECTION_FILE, path.name):  # its comparison may be gone
                     path.unlink()
         for path, content in ({self._page: page} | self._files).items():
             guard.write(path, content, ours)
 
     def records(self, name: str, records: Sequence[Record]) -> None:
         rows = [record | record["options"] | record["machine"] for record in records]
-        keys = dict.fromkeys(key for row in rows for key in row)
-        columns = [
-            key
-            for key in keys
-            if key not in ("options", "machine", "counterexample", "version", "study", "study_version")
-        ]
+        columns = list(dict.fromkeys(key for row in rows for key in row if key not in _NOT_IN_CSV))
         self._csv(name, [columns, *([row.get(key) for key in columns] for row in rows)])
 
     def table(self, name: str, summary: Summary) -> str:
-        title, header, rows = summary
-        every: list[Sequence[Any]] = [header, *rows]
-        self._csv(name, every)
-        numeric = summary.numeric
-        lines = [" & ".join(_latex(shown(value)) for value in row) + r" \\" for row in every]
-        long = [
-            any(len(shown(value)) > _WIDEST_COLUMN for value in column) for column in zip(*every, strict=True)
-        ]
-        columns = (
-            "p{6cm}" if wide else "r" if number else "l" for wide, number in zip(long, numeric, strict=True)
-        )
-        latex = [
-            rf"% {_latex(title)}. Needs \usepackage{{booktabs}}.",
-            rf"\begin{{tabular}}{{{''.join(columns)}}}",
-            *(r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule", r"\end{tabular}", ""),
-        ]
-        self._files[self._tables / f"{name}.tex"] = "\n".join(latex)
-
-        def row_of(values: Sequence[Any], tag: str) -> str:
-            kinds = (' class="number"' if each else "" for each in numeric)
-            cells = (
-                f"<{tag}{kind}>{escape(shown(value))}</{tag}>"
-                for kind, value in zip(kinds, values, strict=True)
-            )
-            return f"<tr>{''.join(cells)}</tr>"
-
-        body = row_of(header, "th") + "".join(row_of(row, "td") for row in rows)
-        return f'<div class="wide"><table><caption>{escape(title)}</caption>{body}</table></div>'
+        self._csv(name, [summary.header, *summary.rows])
+        self._files[self._tables / f"{name}.tex"] = _latex_table(summary)
+        return _html_table(summary)
 
     def figure(self, name: str, figure: Figure, caption: str) -> str:
         for format, date in ("pdf", "CreationDate"), ("svg", "Date"):
@@ -240,6 +205,26 @@ class _Writer:
     def _csv(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
         csv.writer(text := io.StringIO()).writerows(map(as_cell, row) for row in rows)
         self._files[self._tables / f"{name}.csv"] = text.getvalue().encode("utf-8-sig")
+
+
+def _html_table(summary: Summary) -> str:
+    kinds, body = [' class="number"' if each else "" for each in summary.numeric], ""
+    for number, row in enumerate(summary.texts):
+        tag = "td" if number else "th"
+        cells = (f"<{tag}{kind}>{escape(text)}</{tag}>" for kind, text in zip(kinds, row, strict=True))
+        body += f"<tr>{''.join(cells)}</tr>"
+    return f'<div class="wide"><table><caption>{escape(summary.title)}</caption>{body}</table></div>'
+
+
+def _latex_table(summary: Summary) -> str:
+    header, *lines = (" & ".join(map(_latex, row)) + r" \\" for row in summary.texts)
+    widths = (max(map(len, column)) for column in zip(*summary.texts, strict=True))
+    columns = "".join(
+        "p{6cm}" if width > _WIDEST_COLUMN else "r" if numeric else "l"
+        for width, numeric in zip(widths, summary.numeric, strict=True)
+    )
+    start = rf"% {_latex(summary.title)}. Needs \usepackage{{booktabs}}.", rf"\begin{{tabular}}{{{columns}}}"
+    return "\n".join([*start, r"\toprule", header, r"\midrule", *lines, r"\bottomrule", r"\end{tabular}", ""])
 
 
 def _slug(name: str) -> str:

@@ -37,11 +37,8 @@ class StudyRun:
         """An encoding from a file counts by its text and not its folder, so that versions are never mixed."""
         options, command, instance = self.configuration.options, self.configuration.command, self.instance
         names = (options.clue_encoding, options.total_encoding)
-        files = [
-            path.read_text(encoding="utf-8", errors="replace")
-            for name in names
-            if (path := file_of(name or ""))
-        ]
+        paths = filter(None, (file_of(name or "") for name in names))
+        files = [path.read_text(encoding="utf-8", errors="replace") for path in paths]
         shaping = [name and os.path.basename(name) for name in names]
         board, limits = (instance.name, *instance.content), (self.time_limit, self.memory_limit)
         more = (
@@ -55,14 +52,10 @@ class StudyRun:
 
     def record(self, outcome: Record) -> Record:
         instance, configuration, question = self.instance, self.configuration, self.instance.question
-        options = vars(configuration.options) | {
-            "time_limit": self.time_limit,
-            "memory_limit": self.memory_limit,
-        }
+        limits = {"time_limit": self.time_limit, "memory_limit": self.memory_limit}
         name = f"{self.comparison} / {configuration.label} / {instance.name}"
-        return new_record(
-            KIND, self.digest, f"{name} / {self.repeat}" if self.repeat else name, options, ""
-        ) | {
+        name += f" / {self.repeat}" if self.repeat else ""
+        return new_record(KIND, self.digest, name, vars(configuration.options) | limits, "") | {
             "message": None,
             "comparison": self.comparison,
             "job": "decide" if question else "prove",

@@ -29,23 +29,18 @@ def write_set(
     with guard.opened(folder / MANIFEST) as manifest:
         cut(manifest)
         for stem, instance in stems.items():
-            _, family, seed, subject, question, *_ = instance
+            subject, question = instance.subject, instance.question
             assert question
             for to, options in formats.items():
                 text = instance.problem(options).written(to, options).text.encode()
                 guard.write(path := folder / (stem + SUFFIXES[to]), text)
-                encodings = {
-                    key: os.path.basename(getattr(options, key)) if to == "dimacs" else None
-                    for key in ("clue_encoding", "total_encoding")
-                }
                 line = {"version": _VERSION, "file": path.name, "format": to, **question._asdict()}
-                line |= {"family": family, "size": max(instance.shape), "seed": seed}
-                line |= encodings | {"order": options.order, "total_form": options.total_form}
-                line |= {
-                    "sha256": sha256(text).hexdigest(),
-                    "rows": getattr(subject, "rows", None),
-                    "mines": subject.mines,
-                }
+                line |= {"family": instance.family, "size": max(instance.shape), "seed": instance.seed}
+                for key in "clue_encoding", "total_encoding":
+                    line[key] = os.path.basename(getattr(options, key)) if to == "dimacs" else None
+                line |= {"order": options.order, "total_form": options.total_form}
+                line["sha256"] = sha256(text).hexdigest()
+                line |= {"rows": getattr(subject, "rows", None), "mines": subject.mines}
                 manifest.write(f"{json.dumps(line)}\n".encode())
                 answers.append(question.expected)
     return answers

@@ -23,9 +23,13 @@ class Summary(NamedTuple):
     @property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers."""
-        return [
-            any(isinstance(each, int | float) for each in column) for column in zip(*self.rows, strict=True)
-        ]
+        columns = zip(*self.rows, strict=True)
+        return [any(isinstance(each, int | float) for each in column) for column in columns]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        """The header, and then the rows as they are printed."""
+        return [self.header, *([*map(shown, row)] for row in self.rows)]
 
 
 def conclusion(ranking: Ranking) -> str:
@@ -63,20 +67,13 @@ def score_table(ranking: Ranking) -> Summary:
 
 
 def duel_table(ranking: Ranking, baseline: Scorecard) -> Summary:
-    rows: list[list[Value]] = [
-        [
-            each.label,
-            *inference.geometric_mean(ranking.ratios(each, baseline)),
-            *ranking.duels[each.label, baseline.label],
-            "better"
-            if ranking.beats(each, baseline)
-            else "worse"
-            if ranking.beats(baseline, each)
-            else "not shown",
-        ]
-        for each in ranking.scores
-        if each is not baseline
-    ]
+    rows: list[list[Value]] = []
+    for each in ranking.scores:
+        if each is not baseline:
+            better, worse = ranking.beats(each, baseline), ranking.beats(baseline, each)
+            ratio = inference.geometric_mean(ranking.ratios(each, baseline))
+            finding = "better" if better else "worse" if worse else "not shown"
+            rows.append([each.label, *ratio, *ranking.duels[each.label, baseline.label], finding])
     header = ["Configuration", "Ratio", "Low", "High", "Better on", "Worse on", "p", "Difference"]
     return Summary(f"Board by board against [{baseline.label}], on {ranking.metric.name}", header, rows)
 
@@ -122,15 +119,10 @@ def winner_table(ranking: Ranking) -> Summary:
         ranking.parts(lambda run: str(run.get("expected"))),
     )
     parts = [("all", ranking), *(part for split in splits if len(split) > 1 for part in split.items())]
-    rows: list[list[Value]] = [
-        [
-            name,
-            len(part.best.costs),
-            part.winner or "none shown",
-            "all" if len(part.unbeaten) == len(part.scores) else "; ".join(part.unbeaten),
-        ]
-        for name, part in parts
-    ]
+    rows: list[list[Value]] = []
+    for name, part in parts:
+        unbeaten = "all" if len(part.unbeaten) == len(part.scores) else "; ".join(part.unbeaten)
+        rows.append([name, len(part.best.costs), part.winner or "none shown", unbeaten])
     header = ["Boards", "Number", "Winner", "Not shown to be beaten"]
     return Summary("Who wins where, with each row tested by itself", header, rows)
 

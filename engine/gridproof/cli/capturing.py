@@ -15,12 +15,10 @@ from gridproof.formats.boards import Regions
 @options.output
 @options.csv
 @options.picture
-@click.option(
+@options.choice(
     "--method",
-    type=click.Choice(list(regions.METHODS)),
-    default="networkx",
-    show_default=True,
-    help="Connected components of a graph, or a compiled flood fill. The results are the same.",
+    list(regions.METHODS),
+    "Connected components of a graph, or a compiled flood fill. The results are the same.",
 )
 def capture(**choices: Any) -> int:
     """Flip every region of O that does not reach the border."""

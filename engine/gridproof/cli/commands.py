@@ -71,7 +71,7 @@ def prove(**choices: Any) -> int:
 @click.option(
     "--estimate", is_flag=True, help="Skip the exact count, and estimate the chances, with margins."
 )
-@click.option("--seed", default=0, help="Of an estimate. The same seed gives the same one.")
+@options.seed("Of an estimate. The same seed gives the same one.")
 @click.option("--reasons", is_flag=True, help="Give the steps to every verdict, also with --json.")
 @click.option("--advice", is_flag=True, help="Give the cells to open now also with --json.")
 @options.strategy
@@ -83,12 +83,7 @@ def analyze(**choices: Any) -> int:
 
 @click.command()
 @options.position_input
-@click.option(
-    "--cell",
-    type=options.parse_name,
-    metavar="ROW,COLUMN|NAME",
-    help="Only the steps that this cell needs; or, if it is undecided, a layout each way.",
-)
+@options.cell("Only the steps that this cell needs; or, if it is undecided, a layout each way.")
 @options.output
 @options.picture
 @options.counting
@@ -120,10 +115,8 @@ def verify(**choices: Any) -> int:
 @click.command()
 @options.position_input
 @options.output
-@click.option(
-    "--samples", type=click.IntRange(min=1), default=1, metavar="N", help="How many to draw for each board."
-)
-@click.option("--seed", type=int, metavar="S", help="The same seed draws the same layouts.")
+@options.number("--samples", "How many to draw for each board.", default=1)
+@options.seed("The same seed draws the same layouts.", default=None)
 @options.counting
 @options.reasoning
 def sample(**choices: Any) -> int:

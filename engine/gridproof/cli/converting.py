@@ -43,21 +43,14 @@ def convert(inputs: tuple[str, ...], to: str, **reading: Any) -> int:
 @click.command()
 @options.position_input
 @click.option("--to", type=click.Choice(EXPORTS), required=True, help="The format.")
-@click.option(
-    "--cell",
-    type=options.parse_name,
-    metavar="ROW,COLUMN|NAME",
-    help="Ask about this cell: the formula is then unsatisfiable if it is safe.",
-)
-@click.option(
+@options.cell("Ask about this cell: the formula is then unsatisfiable if it is safe.")
+@options.choice(
     "--assume",
-    type=click.Choice(["mine", "safe"]),
-    default="mine",
-    show_default=True,
-    help="What to assume of that cell. With safe, the formula is unsatisfiable if it is a mine.",
+    ("mine", "safe"),
+    "What to assume of that cell. With safe, the formula is unsatisfiable if it is a mine.",
 )
 @click.option("--output", metavar="FILE", help="Write the formula there.")
-@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
+@options.overwrite
 @options.flags
 @options.encodings
 def export(inputs: tuple[str, ...], output: str | None, overwrite: bool, **choices: Any) -> int:

@@ -1,6 +1,6 @@
 """The subcommands that play and make boards."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain, islice
@@ -28,26 +28,23 @@ if TYPE_CHECKING:  # the player imports NumPy
 _board = click.option(
     "--board",
     default="expert",
-    show_default=True,
     metavar="SIZE",
     help="WIDTHxHEIGHTxMINES, or beginner, intermediate or expert.",
 )
-_seed = click.option(
-    "--seed", default=0, show_default=True, metavar="S", help="The same seed gives the same boards."
-)
+_seed = options.seed("The same seed gives the same boards.")
 _RULE_HELP = "The first click is safe (classic), or a zero (modern)."
 
 
 @click.command()
 @_board
-@click.option("--rule", type=click.Choice(RULES), default="classic", help=_RULE_HELP)
-@click.option("--games", type=click.IntRange(1), default=1, metavar="N", help="One is shown move by move.")
+@options.choice("--rule", RULES, _RULE_HELP)
+@options.number("--games", "One is shown move by move.", default=1)
 @_seed
 @options.strategy
 @click.option("--layout", metavar="FILE", help="Play this one: a file that shows its mines, or a Tatham ID.")
 @click.option("--positions", metavar="FILE", help="Save the positions that needed a guess, as JSON Lines.")
-@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
-@click.option("--json", "as_json", is_flag=True, help="Print only the score, as one JSON object.")
+@options.overwrite
+@options.as_json("Print only the score, as one JSON object.")
 @options.time_limit("For each position. If its proof takes longer, the command stops.")
 @options.workers
 def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bool, **choices: Any) -> int:
@@ -109,36 +106,18 @@ def play(layout: str | None, positions: str | None, overwrite: bool, as_json: bo
     type=click.Choice(RULES),
     help=f"{_RULE_HELP}  [default: modern with --no-guess, else classic]",
 )
-@click.option(
-    "--tries", type=click.IntRange(1), default=TRIES, show_default=True, help="For each no-guess board."
-)
-@click.option(
-    "--boards", type=click.IntRange(1), default=1, metavar="N", help="So many independent ones; needs --json."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board.")
-@click.option(
-    "--positions",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Play such boards, and save N positions that are met.",
-)
+@options.number("--tries", "For each no-guess board.", default=TRIES)
+@options.number("--boards", "So many independent ones; needs --json.", default=1)
+@options.as_json("Print one JSON object a line for each board.")
+@options.number("--positions", "Play such boards, and save N positions that are met.")
 @click.option("--split", type=click.Choice(SPLITS), help="For --positions: save only those of this split.")
 @click.option("--output", metavar="DIR", help="For --positions: write boards, layouts and games.npy there.")
-@click.option("--overwrite", is_flag=True, help="Replace those files if they exist.")
-def generate(
-    seed: int,
-    boards: int,
-    as_json: bool,
-    positions: int | None,
-    split: str | None,
-    output: str | None,
-    overwrite: bool,
-    puzzle: bool,
-    **choices: Any,
-) -> int:
+@options.overwrite
+def generate(seed: int, boards: int, as_json: bool, overwrite: bool, puzzle: bool, **choices: Any) -> int:
     """Print a new board with its mines, or a puzzle; or save positions from play, as training data."""
     from gridproof.minesweeper.playing.generating import seeds_from
 
+    positions, split, output = map(choices.pop, ("positions", "split", "output"))
     training = positions or output
     if split and not positions:
         raise OptionError("--split needs --positions")
@@ -153,13 +132,9 @@ def generate(
     if choices["difficulty"] is None:
         del choices["difficulty"]
     usual = SECONDS if puzzle or "difficulty" in choices else options.DEFAULT_SECONDS
-    choices["time_limit"] = limit = choices.pop("time_limit") or usual
+    choices["time_limit"] = choices.pop("time_limit") or usual
     if positions and output:
-        deal_for = partial(gridproof.generate, **choices)
-        stem = f"{seed} {split}" if split else seed  # so the two splits share no game either
-        _save_positions(
-            lambda game: deal_for(seed=f"{stem} {game}"), positions, limit, split, output, overwrite
-        )
+        _save_positions(choices, seed, positions, split, output, Guard(overwrite))
         return 0
     with closing(tracked(islice(seeds_from(seed), boards), boards, "boards")) as seeds:
         for each in seeds:
@@ -183,26 +158,19 @@ def _puzzle(choices: dict[str, Any], as_json: bool, seed: int) -> str:
 
 
 def _save_positions(
-    deal_for: Callable[[int], "Deal"],
-    wanted: int,
-    limit: float,
-    split: str | None,
-    folder: str,
-    overwrite: bool,
+    choices: dict[str, Any], seed: int, wanted: int, split: str | None, folder: str, guard: Guard
 ) -> None:
     from gridproof.batch.array_files import ArrayFiles
     from gridproof.minesweeper.playing.training import positions_met
 
-    started, games = monotonic(), positions_met(deal_for, wanted, limit, split)
+    started, stem = monotonic(), f"{seed} {split}" if split else seed  # so the splits share no game either
+    deal = partial(gridproof.generate, **choices)
+    games = positions_met(lambda game: deal(seed=f"{stem} {game}"), wanted, choices["time_limit"], split)
     first = next(games)  # so that a wrong option replaces no file
     size = first[0].shape[1:]
+    kinds = {"boards": ("int8", size), "layouts": ("bool", size), "games": ("int64", ())}
     with ExitStack() as stack:
-        files = ArrayFiles(
-            stack,
-            folder,
-            {"boards": ("int8", size), "layouts": ("bool", size), "games": ("int64", ())},
-            Guard(overwrite),
-        )
+        files = ArrayFiles(stack, folder, kinds, guard)
         files.start(0)
         stack.enter_context(progress(lambda: files.boards, lambda: wanted, "positions"))
         for arrays in chain([first], games):

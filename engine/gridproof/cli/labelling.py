@@ -9,7 +9,6 @@ from gridproof.cli import options
 from gridproof.cli.output import summed_up, tell
 from gridproof.cli.progress import progress
 from gridproof.cli.resuming import resumed
-from gridproof.support.errors import OptionError
 
 _MOST_NAMED = 5  # boards of each status
 
@@ -32,10 +31,10 @@ def _total_or_file(text: str) -> int | str:
     metavar="DIR",
     help="Write verdicts.npy, probabilities.npy and status.npy there.",
 )
-@click.option("--resume", is_flag=True, help="Go on with an --output that was cut short.")
-@click.option("--overwrite", is_flag=True, help="Replace files that exist. An input is never replaced.")
-@click.option("--hidden", default=-1, show_default=True, metavar="N", help="The value of a hidden cell.")
-@click.option("--flag", default=-2, show_default=True, metavar="N", help="The value of a flag.")
+@options.resume
+@options.overwrite
+@click.option("--hidden", default=-1, metavar="N", help="The value of a hidden cell.")
+@click.option("--flag", default=-2, metavar="N", help="The value of a flag.")
 @options.flags
 @options.time_limit("For each hard board.", 10)
 @click.option("--threads", type=int, metavar="N", help="[default: one for each core, or one in each worker]")
@@ -50,9 +49,7 @@ def label(
     from gridproof.batch.labels import BoardFile, LabelBatch, LabelRun  # they import NumPy
     from gridproof.minesweeper.labelling import Labelling, Status
 
-    started, workers = monotonic(), options.chosen_workers(choices)
-    if resume and overwrite:
-        raise OptionError("--resume cannot go with --overwrite")
+    started, workers, guard = monotonic(), options.chosen_workers(choices), options.guard(overwrite)
     threads = choices.pop("threads")
     if earlier := LabelRun.stored(output) if resume else None:
         choices = resumed(output, earlier.options, choices)
@@ -60,7 +57,7 @@ def label(
     if batch.boards.totals is None:
         tell("note: without --mines, the undecided cells get no probabilities")
     with progress(lambda: batch.done, lambda: batch.boards.shape[0], "boards"):
-        statuses = batch.run(earlier, options.guard(overwrite))
+        statuses = batch.run(earlier, guard)
     tally = {}
     for status in Status:
         indices = (statuses == status).nonzero()[0]

@@ -25,27 +25,24 @@ _FAULTS = {
 }
 
 _records = options.group(
-    click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each task."),
+    options.as_json("Print one JSON object a line for each task."),
     click.option("--output", metavar="FILE", help="Write those objects to this file."),
-    click.option(
-        "--overwrite", is_flag=True, help="Replace that file if it exists. An input is never replaced."
-    ),
+    options.overwrite,
 )
 
 
 @click.command()
-@click.option("--board", default="6x6x6", show_default=True, metavar="SIZE", help="WIDTHxHEIGHTxMINES.")
-@click.option("--count", type=click.IntRange(1), default=1, metavar="N", help="So many distinct tasks.")
-@click.option("--split", type=click.Choice(SPLITS), default="train", show_default=True)
-@click.option("--seed", default=0, show_default=True, metavar="S", help="The same seed gives the same tasks.")
-@click.option(
+@click.option("--board", default="6x6x6", metavar="SIZE", help="WIDTHxHEIGHTxMINES.")
+@options.number("--count", "So many distinct tasks.", default=1)
+@options.choice("--split", SPLITS, "The two never share a position.")
+@options.seed("The same seed gives the same tasks.")
+@options.number(
     "--difficulty",
-    type=click.IntRange(0),
-    metavar="N",
-    help="The clues in the hardest reason, with the total as one. At 0, nothing is provable.",
+    "The clues in the hardest reason, with the total as one. At 0, nothing is provable.",
+    least=0,
 )
 @click.option("--needs-total", is_flag=True, help="Only tasks in which some cell takes the total to prove.")
-@click.option("--rule", type=click.Choice(RULES), default="classic", help="Of the games' first click.")
+@options.choice("--rule", RULES, "Of the games' first click.")
 @_records
 def tasks(as_json: bool, output: str | None, overwrite: bool, **choices: Any) -> int:
     """Make tasks for language models, each with a prompt and its complete key."""
@@ -71,11 +68,9 @@ def tasks(as_json: bool, output: str | None, overwrite: bool, **choices: Any) ->
 @click.option(
     "--mined", metavar="FIELD", help="That of its mines. With only one of these, only that list counts."
 )
-@click.option("--field", metavar="NAME", help="The field of a task that holds the board.")
-@click.option("--symbols", metavar="PAIRS", help="What a board's own symbols mean, such as 'X=H'.")
-@click.option(
-    "--mines", type=click.IntRange(0), metavar="N", help="The total of mines. It overrides a task's."
-)
+@options.field
+@options.symbols
+@options.mines
 @options.time_limit("For each task. One that is not settled by then is left out.")
 @_records
 def score(
@@ -94,9 +89,8 @@ def score(
     texts = read_replies(replies.read(), replies.name) if replies else None
     totals, faults, notes = ReplyTotals(), 0, set[str]()
     with ExitStack() as stack:
-        write = _writer(
-            stack, as_json, output, overwrite, *(["-" if piped else replies.name] if replies else [])
-        )
+        inputs = ["-" if piped else replies.name] if replies else []
+        write = _writer(stack, as_json, output, overwrite, *inputs)
         for record in scored(source, texts, lists or {"safe": "safe", "mined": "mined"}, **choices):
             write(record)
             name = name_of(record["id"])

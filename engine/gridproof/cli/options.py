@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from math import inf
@@ -16,6 +16,7 @@ from gridproof.core.proving.options import DEFAULT_MEGABYTES
 from gridproof.core.proving.solvers import SOLVERS
 from gridproof.formats import FORMATS, REGION_FORMATS
 from gridproof.render.window import Window
+from gridproof.support.errors import OptionError
 from gridproof.support.files import Guard, Place
 from gridproof.support.rectangles import Cell
 from gridproof.support.workers.runner import Workers
@@ -25,16 +26,8 @@ from gridproof_encodings.plugins import file_of
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 DEFAULT_SECONDS = 60
-_NAMING_INPUTS = (
-    "inputs",
-    "source",
-    "mines",
-    "layout",
-    "strategy",
-    "encoding",
-    "clue_encoding",
-    "total_encoding",
-)
+ENCODING_OPTIONS = "encoding", "clue_encoding", "total_encoding"
+_NAMING_INPUTS = "inputs", "source", "mines", "layout", "strategy", *ENCODING_OPTIONS
 
 
 def group(*decorators: _Decorator) -> _Decorator:
@@ -46,9 +39,25 @@ def group(*decorators: _Decorator) -> _Decorator:
     return decorate
 
 
-def _choice(name: str, choices: tuple[str, ...], help: str) -> _Decorator:
+def choice(name: str, choices: Sequence[str], help: str) -> _Decorator:
     """An option whose first choice is the default."""
-    return click.option(name, type=click.Choice(choices), default=choices[0], show_default=True, help=help)
+    return click.option(name, type=click.Choice(choices), default=choices[0], help=help)
+
+
+def number(name: str, help: str, default: int | None = None, least: int = 1) -> _Decorator:
+    return click.option(name, type=click.IntRange(least), default=default, metavar="N", help=help)
+
+
+def as_json(help: str) -> _Decorator:
+    return click.option("--json", "as_json", is_flag=True, help=help)
+
+
+def seed(help: str, default: int | None = 0) -> _Decorator:
+    return click.option("--seed", type=int, default=default, metavar="S", help=help)
+
+
+def cell(help: str) -> _Decorator:
+    return click.option("--cell", type=_cell_or_name, metavar="ROW,COLUMN|NAME", help=help)
 
 
 def _input(formats: Iterable[str]) -> _Decorator:
@@ -64,18 +73,9 @@ def _input(formats: Iterable[str]) -> _Decorator:
     )
 
 
-def _total(_: click.Context, __: click.Parameter, mines: int | None) -> int | None:
-    if mines is not None and mines < 0:
-        raise click.BadParameter(f"the total of mines is {mines}; it cannot be negative")
-    return mines
-
-
-def _confirmed(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[Cell, str | None]:
-    pairs = [text.partition("=") for text in given]
-    try:
-        return {parse_cell(cell): value.strip() if sign else None for cell, sign, value in pairs}
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+def _confirmed(text: str) -> tuple[Cell, str | None]:
+    cell, sign, value = text.partition("=")
+    return parse_cell(cell), value.strip() if sign else None
 
 
 def parse_cell(text: str) -> Cell:
@@ -88,7 +88,7 @@ def parse_cell(text: str) -> Cell:
     raise ValueError(f"{text!r} is not a row and a column, counted from 0, like 3,14")
 
 
-def parse_name(text: str) -> Cell | str:
+def _cell_or_name(text: str) -> Cell | str:
     """A cell of a board, or else the name of a cell of a system."""
     with suppress(ValueError):
         return parse_cell(text)
@@ -114,7 +114,7 @@ def time_limit(help: str, default: float = DEFAULT_SECONDS, name: str = "time_li
         default=str(default),
         callback=lambda _, __, limit: None if limit == inf else limit,
         metavar="SECONDS|none",
-        help=f"{help}  [default: {default:g}]",
+        help=help,
     )
 
 
@@ -133,6 +133,8 @@ def given(name: str) -> bool:
 def guard(overwrite: bool, *inputs: Place) -> Guard:
     """For the running command. It protects each file that an option names to be read, and those `inputs`."""
     chosen = click.get_current_context().params
+    if overwrite and chosen.get("resume"):
+        raise OptionError("--resume cannot go with --overwrite")
     values = (
         value if isinstance(value := chosen.get(name), list | tuple) else [value] for name in _NAMING_INPUTS
     )
@@ -140,23 +142,28 @@ def guard(overwrite: bool, *inputs: Place) -> Guard:
     return Guard(overwrite, [*named, *filter(None, map(file_of, named))])
 
 
+mines = number("--mines", "The total of mines, flagged ones included. It overrides the input's.", least=0)
+symbols = click.option(
+    "--symbols", metavar="PAIRS", help="What a grid's symbols mean, such as 'u=H @=F .=0'."
+)
+field = click.option("--field", metavar="NAME", help="The field of a JSON record that holds the board.")
+overwrite = click.option("--overwrite", is_flag=True, help="Replace files that exist, but never an input.")
+resume = click.option(
+    "--resume", is_flag=True, help="Go on with an --output that was cut short, as it was begun."
+)
+
 region_input = _input(REGION_FORMATS)
 
 position_input = group(
     _input(FORMATS),
-    click.option(
-        "--mines",
-        type=int,
-        callback=_total,
-        metavar="N",
-        help="The total of mines, flagged ones included. It overrides the input's.",
-    ),
-    click.option("--symbols", metavar="PAIRS", help="What a grid's own symbols mean, such as 'u=H @=F .=0'."),
-    click.option("--field", metavar="NAME", help="The field of a JSON record that holds the board."),
+    mines,
+    symbols,
+    field,
     click.option(
         "--confirm",
         multiple=True,
-        callback=_confirmed,
+        type=_confirmed,
+        callback=lambda _, __, pairs: dict(pairs),
         metavar="ROW,COLUMN[=VALUE]",
         help="A doubtful cell of a picture is as it was seen, or shows this: 0 to 8, H or F. Repeatable.",
     ),
@@ -185,13 +192,12 @@ def chosen_workers(choices: dict[str, Any]) -> Workers:
 strategy = click.option(
     "--strategy",
     default="default",
-    show_default=True,
     metavar="NAME",
     help="How to guess: safest, default, strongest, or your own FILE.py.",
 )
 
 output = group(
-    click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each board."),
+    as_json("Print one JSON object a line for each board."),
     click.option(
         "--view",
         type=Window.parse,
@@ -201,10 +207,8 @@ output = group(
     click.option(
         "--output", metavar="FILE", help="Write the JSON objects to this file, and print no boards."
     ),
-    click.option(
-        "--resume", is_flag=True, help="Go on with an --output that was cut short, with its options."
-    ),
-    click.option("--overwrite", is_flag=True, help="Replace files that exist. An input is never replaced."),
+    resume,
+    overwrite,
     workers,
 )
 
@@ -218,7 +222,7 @@ picture = click.option(
     help="Also draw the result, as .svg or .png. For several boards, {n} in the name stands for 1, 2, ...",
 )
 
-flags = _choice("--flags", known.FLAG_MODES, "Take flags as hidden cells, and test them; or as mines.")
+flags = choice("--flags", known.FLAG_MODES, "Take flags as hidden cells, and test them; or as mines.")
 
 reasoning = group(
     flags, time_limit("For each board. When it runs out, what is proved stands and the rest is unresolved.")
@@ -235,7 +239,6 @@ counting = group(
         "--memory-limit",
         type=float,
         default=DEFAULT_MEGABYTES,
-        show_default=True,
         metavar="MB",
         help="For the tables of an exact count.",
     ),
@@ -271,12 +274,12 @@ encodings = group(
 
 proving = group(
     reasoning,
-    _choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
+    choice("--backend", known.BACKENDS, "A SAT solver, or python-constraint."),
     click.option(
         "--solver", metavar="NAME", help=f"{', '.join(SOLVERS)}.  [default: {known.DEFAULT_SOLVER}]"
     ),
     encodings,
-    _choice("--count", known.COUNT_MODES, "Apply the total to each component, or as one constraint."),
+    choice("--count", known.COUNT_MODES, "Apply the total to each component, or as one constraint."),
     _off("presolve", "Skip the one-clue and two-clue rules, leaving everything to the solver."),
     _off("counter", "Leave out the counter and the methods for wide boards; ask the solver."),
 )

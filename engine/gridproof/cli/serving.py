@@ -14,7 +14,6 @@ from gridproof.formats.addresses import DEFAULT_PORT
     "--port",
     type=click.IntRange(0, 65535),
     default=DEFAULT_PORT,
-    show_default=True,
     metavar="N",
     help="On 127.0.0.1. With 0, any free one.",
 )
@@ -22,7 +21,6 @@ from gridproof.formats.addresses import DEFAULT_PORT
     "--time-limit",
     type=float,
     default=10,
-    show_default=True,
     metavar="SECONDS",
     help="For each answer. When it runs out, what is proved stands and the rest is unresolved.",
 )

@@ -80,14 +80,8 @@ def scored(
             status = {Inconsistent: "inconsistent", Unfinished: "partial"}.get(type(error), "error")
             record |= {"status": status, "message": str(error)}
         yield record | ({"notes": entry.notes} if entry.notes else {})
-    for id in replies or ():
-        if id not in ids:
-            yield {
-                "version": RECORD_VERSION,
-                "id": id,
-                "status": "error",
-                "message": "no task has this reply's id",
-            }
+    stray = {"status": "error", "message": "no task has this reply's id"}
+    yield from ({"version": RECORD_VERSION, "id": id} | stray for id in replies or () if id not in ids)
 
 
 def _marked(
@@ -113,9 +107,8 @@ def _listed(fields: Mapping[str, Any], name: str, path: str) -> Any:
     try:
         return cells_in(value)
     except BoardError as error:
-        cause = (
-            error if value not in (None, fields) else "there is no such field; name it with --safe or --mined"
-        )
+        absent = value in (None, fields)
+        cause = "there is no such field; name it with --safe or --mined" if absent else error
         raise BoardError(f"cannot read the {name} cells under {path!r}: {cause}") from None
 
 
