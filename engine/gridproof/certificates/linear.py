@@ -1,40 +1,27 @@
 """Linear programs (HiGHS) suggest which facts to add up. The sums themselves are made in integers."""
 
 from collections.abc import Container, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
 from math import inf, isfinite
+from typing import Any
 
 from gridproof.certificates.facts import Fact, added
+from gridproof.core.proving.highs import linear_program, solve
 from gridproof.support.deadlines import Deadline
 
 _SCALES = 1, 2, 6, 12, 60, 840, 720720, 720720 << 10
-_MOST_SECONDS = 5.0  # for one program, which Ctrl-C cannot stop
+_MOST_SECONDS = 5.0  # for one program
 
 
 class Program:
     """Some facts, on cells that may hold any fraction of a mine."""
 
     def __init__(self, facts: Sequence[Fact], deadline: Deadline) -> None:
-        import highspy  # slow to import
-
-        self._facts, self._deadline, self._highs = facts, deadline, highspy.Highs()
+        self._facts, self._deadline = facts, deadline
         self._cells = list(dict.fromkeys(abs(each) for fact in facts for each in fact.weights))
-        self._highs.silent()
-        self._highs.setOptionValue("presolve", "off")  # which would hide why there is no solution
-        self._highs.setOptionValue("threads", 1)
-        size, columns = len(self._cells), {cell: index for index, cell in enumerate(self._cells)}
-        self._highs.addCols(size, [0] * size, [0] * size, [1] * size, 0, [], [], [])
-        terms = [term for fact in facts for term in fact.weights.items()]
-        self._highs.addRows(
-            len(facts),
-            [fact.degree - sum([w for each, w in fact.weights.items() if each < 0]) for fact in facts],
-            [inf] * len(facts),
-            len(terms),
-            [0, *accumulate(len(fact.weights) for fact in facts)][:-1],
-            [columns[abs(each)] for each, _ in terms],
-            [weight if each > 0 else -weight for each, weight in terms],
-        )
+        numbers = {sign * cell: sign * v for v, cell in enumerate(self._cells, 1) for sign in (1, -1)}
+        sums: list[Any] = [([numbers[each] for each in fact.weights], fact.degree, inf) for fact in facts]
+        weights = [weight for fact in facts for weight in fact.weights.values()]
+        self._highs = linear_program([0] * len(self._cells), sums, weights)
 
     def duals(self, sign: int) -> tuple[float, dict[Fact, float]]:
         """The least that `sign` times the mines can be, and the factors of the facts that show it."""
@@ -63,16 +50,9 @@ class Program:
                     return cut
         return 0
 
-    def _run(self) -> str:
-        self._deadline.check()
-        highs = self._highs
-        highs.setOptionValue(
-            "time_limit", highs.getRunTime() + min(self._deadline.seconds_left(), _MOST_SECONDS)
-        )
-        # HiGHS fixes its number of threads once for each calling thread, which the user's own code may share.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(highs.run).result()
-        return str(highs.getModelStatus().name)
+    def _run(self) -> str | None:
+        self._highs.setOptionValue("time_limit", self._highs.getRunTime() + _MOST_SECONDS)
+        return solve(self._highs, self._deadline)
 
 
 def whole(facts: Sequence[Fact], factors: dict[Fact, float]) -> tuple[list[tuple[Fact, int]], int]:

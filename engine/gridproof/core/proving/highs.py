@@ -1,7 +1,7 @@
 """HiGHS, which solves linear programs. No other module of the engine imports it."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from typing import Any
 
 from gridproof.core.marking import Sum
@@ -10,24 +10,28 @@ from gridproof.support.deadlines import Deadline
 _LOOK_SECONDS = 0.05
 
 
-def linear_program(costs: Sequence[int], sums: Sequence[Sum], **options: Any) -> Any:
-    """The least cost of variables from 0 to 1 under the sums, which may have negative literals."""
+def linear_program(
+    costs: Sequence[int], sums: Sequence[Sum], weights: Sequence[int] = (), **options: Any
+) -> Any:
+    """The least cost of variables from 0 to 1 under the sums, which may have negative literals.
+
+    If there are `weights`, there is one for each literal of each sum in turn.
+    """
     import highspy  # slow to import
 
     highs, size = highspy.Highs(), len(costs)
     highs.silent()
-    for option, value in (
-        options | {"threads": 1, "presolve": "off"}
-    ).items():  # presolve would hide the duals
+    for option, value in dict(options, threads=1, presolve="off").items():  # presolve would hide the duals
         highs.setOptionValue(option, value)
     highs.addCols(size, costs, [0] * size, [1] * size, 0, [], [], [])
     members = [each for literals, _, _ in sums for each in literals]
-    columns, signs = [abs(each) - 1 for each in members], [1 if each > 0 else -1 for each in members]
+    columns, terms = [abs(each) - 1 for each in members], zip(members, weights or repeat(1), strict=False)
+    factors = [weight if each > 0 else -weight for each, weight in terms]
     starts = [0, *accumulate(len(literals) for literals, _, _ in sums)]
-    negated = [signs[start:end].count(-1) for start, end in pairwise(starts)]
+    negated = [sum([-f for f in factors[start:end] if f < 0]) for start, end in pairwise(starts)]
     low = [each[1] - less for each, less in zip(sums, negated, strict=True)]
     high = [each[2] - less for each, less in zip(sums, negated, strict=True)]
-    highs.addRows(len(sums), low, high, len(members), starts[:-1], columns, signs)
+    highs.addRows(len(sums), low, high, len(members), starts[:-1], columns, factors)
     highs.HandleUserInterrupt = True
     return highs
 
