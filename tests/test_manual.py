@@ -87,5 +87,5 @@ def test_every_option_name_and_route_is_in_it():
         assert [each for each in options if not re.search(f"{each}(?![\\w-])", manual)] == []
     packages = "gridproof", "gridproof.formats", "gridproof.regions", "gridproof_encodings"
     names = {name for package in packages for name in importlib.import_module(package).__all__}
-    assert names - set(re.findall(r"`(\w+)", PAGES[ROOT / "docs/api.md"])) == {"__version__"}
+    assert names - set(re.findall(r"`(?:gridproof\.)?(\w+)", PAGES[ROOT / "docs/api.md"])) == {"__version__"}
     assert set(re.findall(r"`/api/(\w+)`", PAGES[ROOT / "docs/web.md"])) == set(TAKES)

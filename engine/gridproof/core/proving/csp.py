@@ -83,7 +83,7 @@ class CspSearch:
         if not self._size:  # to the library, a problem without variables has no solution
             return {} if all(low <= 0 <= high for _, low, high in self._sums) else None
         fixed = self._fixed | given
-        problem = constraint.PartProblem(_InOrder())
+        problem = constraint.Problem(_InOrder())
         for variable in self._outward(next(iter(given), 1)):
             values = [0, 1] if variable in self._preferred else [1, 0]  # the last is tried first
             problem.addVariable(variable, [fixed[variable]] if variable in fixed else values)
