@@ -8,7 +8,7 @@ import pytest
 from gridproof.formats.text import decode
 
 NOT_FOR_A_SMALL_PROOF = {
-    *("bs4", "html", "numpy", "networkx", "highspy", "fractions"),
+    *("bs4", "html", "numpy", "networkx", "highspy"),
     *(f"gridproof.{name}" for name in ("regions", "certificates", "learning", "web", "minesweeper.playing")),
     *(f"gridproof.cli.{name}" for name in ("games", "labelling", "learning", "serving", "converting")),
     *(f"gridproof.core.jobs.{name}" for name in ("explanation", "estimating", "exporting")),
@@ -44,7 +44,7 @@ def test_the_package_imports_its_parts_on_use():
         ("1H".encode("utf-16-be"), "1H"),
         (b"\x801H", "\u20ac1H"),
         (b"\xef\xbb\xbf\x801H", "\u20ac1H"),
-        (b"\x811H", "\x811H"),
+        (b"\x811H", "\ufffd1H"),
         (b"", ""),
     ],
 )

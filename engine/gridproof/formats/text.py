@@ -1,9 +1,9 @@
 """From bytes to tidy text. Lines keep their numbers, so that messages can point into the file."""
 
+import codecs
 import json
 import re
-from codecs import BOM_UTF8
-from contextlib import suppress
+from typing import Any
 
 from gridproof.support.errors import BoardError
 from gridproof.support.limits import check_length
@@ -19,6 +19,14 @@ _QUOTED_OR_FANCY = regex(rf"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[{"".join(_TYPOG
 _PLAIN = str.maketrans(_TYPOGRAPHY)
 _FENCE = regex(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
 _MARKDOWN_RULE = regex(r"^(?:-{3,}+|\*{3,}+|_{3,}+)[ \t]*$", re.MULTILINE)
+_AS_WINDOWS = "gridproof-cp1252"
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS, _as_windows)
 
 
 def decode(data: str | bytes) -> str:
@@ -26,12 +34,7 @@ def decode(data: str | bytes) -> str:
     >>> decode("é1H".encode("utf-16")), decode(b"\xe91H")
     ('é1H', 'é1H')
     """
-    if isinstance(data, str):
-        return data
-    for encoding in json.detect_encoding(data), "cp1252":
-        with suppress(UnicodeDecodeError):
-            return data.removeprefix(BOM_UTF8).decode(encoding)
-    return data.removeprefix(BOM_UTF8).decode("latin-1")
+    return data if isinstance(data, str) else data.decode(json.detect_encoding(data), _AS_WINDOWS)
 
 
 def plain(text: str) -> str:
