@@ -69,10 +69,8 @@ class _Answerer:
     outcome: bool
 
     def work(self) -> Work[Unread[Any], Answer]:
-        stages = self.job.outcome, self._answer
-        return Work(
-            _read, self.lost, attrgetter("size"), self.job.patience, stages, winds_down=self.job.winds_down
-        )
+        job, stages = self.job, (self.job.outcome, self._answer)
+        return Work(Unread.read, self.lost, attrgetter("size"), job.patience, stages, job.winds_down)
 
     def lost(self, item: Unread[Any], reason: str) -> Answer:
         return self._answer(Outcome(item.read(), "error", reason, stop=Stop.FAULT))
@@ -93,10 +91,6 @@ class _Answerer:
             outcome.status == "ok" or bool(entry._result and outcome.status != "error"),
             cut_off,
         )
-
-
-def _read(item: Unread[Any]) -> Any:
-    return item.read()
 
 
 class Batch:

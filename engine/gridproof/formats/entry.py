@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from gridproof.core.system import System
 from gridproof.minesweeper.sight import Sight
@@ -40,15 +41,19 @@ class Entry(Generic[T]):
         return sight.doubtful if sight else None
 
 
-class Unread(NamedTuple, Generic[T]):
+class Unread(Struct, Generic[T]):  # quicker than a named tuple or a partial to pickle
     """A board that is cut out of its source but not yet parsed, so that a worker can do that. It pickles."""
 
-    read: Callable[[], Entry[T]]
+    reader: Callable[..., Entry[T]]
+    arguments: tuple[Any, ...]
     size: int
+
+    def read(self) -> Entry[T]:
+        return self.reader(*self.arguments)
 
     @staticmethod
     def of(entry: Entry[T], size: int = 0) -> "Unread[T]":
-        return Unread(partial(copy, entry), size)
+        return Unread(copy, (entry,), size)
 
 
 @dataclass

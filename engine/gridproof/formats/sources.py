@@ -113,7 +113,7 @@ def unread(source: str, kind: Reader[T], skip: frozenset[str] = frozenset()) -> 
             yield Unread.of(streams.single(source, source, kind) if links.holds_board(source) else empty)
         elif os.path.isdir(source):
             found, nothing = _folder(source, kind, skip), "has no files, other than hidden ones and results"
-            yield next(found, None) or Unread.of(Entry(source, error=f"the folder {source} {nothing}"))
+            yield next(found, Unread.of(Entry(source, error=f"the folder {source} {nothing}")))
             yield from found
         elif "\0" in source:
             yield Unread.of(Entry(source, error="a path cannot hold a zero byte"))

@@ -9,7 +9,6 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -41,7 +40,7 @@ def entries(stream: Any, name: str, kind: Kind[T]) -> Iterator[Unread[T]]:
                 direct = stream.seekable() and not isinstance(stream, gzip.GzipFile)
                 yield from _arrays(npy.archived(stream if direct else io.BytesIO(_rest(stream))), name, kind)
             elif is_picture(head):
-                yield Unread(partial(single, _rest(stream), name, kind), _PICTURE_WORK)
+                yield Unread(single, (_rest(stream), name, kind), _PICTURE_WORK)
             else:
                 encoding = json.detect_encoding(head[:6])
                 errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
@@ -78,7 +77,7 @@ def _arrays(arrays: Iterable[npy.Array], name: str, kind: Kind[T]) -> Iterator[U
         stem = name if array.name is None else f"{name}:{array.name}"
         for index, (cells, mines) in enumerate(array.boards()):
             id = f"{stem}[{index}]" if stacked else name
-            yield Unread(partial(_array, id, cells, mines, stacked, kind), cells.nbytes)
+            yield Unread(_array, (id, cells, mines, stacked, kind), cells.nbytes)
 
 
 def _array(id: str, cells: Any, mines: Any, stacked: bool, kind: Kind[T]) -> Entry[T]:
@@ -95,16 +94,16 @@ def _text(text: io.TextIOWrapper, name: str, kind: Kind[T]) -> Iterator[Unread[T
         for number, line in enumerate(chain(start, lines), 1):
             line = line if line.isascii() else decode(line.encode(errors="surrogateescape"))
             if not (line.isspace() or line.startswith(_NO_RECORD)):
-                yield Unread(partial(_record, line, f"{name}:{number}", kind, f"line {number}: "), len(line))
+                yield Unread(_record, (line, f"{name}:{number}", kind, f"line {number}: "), len(line))
         return
     whole = decode(content := ("".join(start) + _rest(text)).encode(errors="surrogateescape"))
     limits.check_length(len(content))
     items = matrix.listed(whole, kind.wanted) if kind.format in (None, "json") else []
     for number, line in enumerate(map(encoded, items), 1):
-        yield Unread(partial(_record, line, f"{name}:{number}", kind, f"record {number}: "), len(line))
+        yield Unread(_record, (line, f"{name}:{number}", kind, f"record {number}: "), len(line))
     cases: list[Any] = [] if items else kind.cases(whole) or [content]
     for number, case in enumerate(cases, 1):
-        yield Unread(partial(single, case, f"{name}:{number}" if len(cases) > 1 else name, kind), len(case))
+        yield Unread(single, (case, f"{name}:{number}" if len(cases) > 1 else name, kind), len(case))
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[str]:

@@ -9,6 +9,10 @@ import cython
 Bytes: TypeAlias = cython.typedef(cython.uchar[::1])  # type: ignore[valid-type]
 Floats: TypeAlias = cython.typedef(cython.double[::1])  # type: ignore[valid-type]
 
+# Making a pair for each proved cell would be a tenth of an ordinary proof, so small boards share these.
+SHARED = cython.declare(cython.Py_ssize_t, 32)
+CELLS = cython.declare(list, [divmod(at, SHARED) for at in range(SHARED * SHARED)])
+
 
 def is_rectangle_of(rows: tuple[Any, ...], allowed: bytes) -> bool:
     """Whether the rows are equally long strings, with at least one cell, of what is 1 in a table of ASCII."""
@@ -37,16 +41,20 @@ def cells_marked(rows: Sequence[str], mark: str) -> list[tuple[int, int]]:
 
     >>> cells_marked(["S.S", "?S?"], "S")
     [(0, 0), (0, 2), (1, 1)]
+    >>> cells_marked(["?" * 31 + "SS"] * 33, "S")[-4:]
+    [(31, 31), (31, 32), (32, 31), (32, 32)]
     """
     cells = []
     wanted: cython.Py_UCS4 = mark
     own: cython.Py_UCS4
     row: str
+    index: cython.Py_ssize_t
     column: cython.Py_ssize_t
     for index, row in enumerate(rows):
         for column, own in enumerate(row):
             if own == wanted:
-                cells.append((index, column))
+                near = index < SHARED and column < SHARED
+                cells.append(CELLS[index * SHARED + column] if near else (index, column))
     return cells
 
 

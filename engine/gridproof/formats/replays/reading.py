@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Iterator
-from functools import partial
 
 from gridproof.core.proving.options import resolve
 from gridproof.formats.entry import Entry, Unread
@@ -67,7 +66,7 @@ def replay_in(content: bytes, name: str) -> Replay:
 def replays(stream: io.BufferedIOBase, name: str) -> Iterator[Unread[Replay]]:
     """A file holds one."""
     content = stream.read(_MOST_BYTES + 1)
-    yield Unread(partial(_entry, content, name), len(content))
+    yield Unread(_entry, (content, name), len(content))
 
 
 def _entry(content: bytes, name: str) -> Entry[Replay]:
