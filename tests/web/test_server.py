@@ -77,6 +77,13 @@ def answered(route, body):
     return tasks.answer(route, json.dumps(body).encode(), {}, 60).content.decode()
 
 
+def test_advice_beside_a_known_safe_cell_is_the_engines():
+    advice = gridproof.advise(Position(rows := ["1HH", "HHS"], 2))
+    answer = json.loads(answered("advise", {"rows": rows, "mines": 2}))
+    assert (answer["moves"], answer["advice"]["text"]) == ([list(advice.moves[0])], advice.text)
+    assert "If you can still open (1, 2)" in advice.text
+
+
 def test_no_route_trusts_a_flag_unless_it_is_told_to():
     board = {"rows": ["F1H"], "mines": 1, "cell": [0, 2], "format": "svg"}
     for route, unsure, on_trust in (
