@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import astuple
 from pathlib import Path
 from random import Random
 
@@ -12,6 +13,7 @@ import pytest
 import gridproof
 from gridproof import BoardError, Game, review
 from gridproof.formats.replays.rawvf import inputs_of
+from gridproof.minesweeper.playing.figures import figures_of
 from gridproof.minesweeper.playing.minefield import Minefield
 from gridproof.minesweeper.playing.replays import replayed
 
@@ -63,7 +65,8 @@ def evf(game, path):
 
 
 def graded(result):
-    return result.result, [(move.action, move.cell, move.graded.grade, move.risk) for move in result.moves]
+    moves = [(move.action, move.cell, move.graded.grade, move.risk, move.advised) for move in result.moves]
+    return result.result, moves, result.figures.bbbv, result.figures.bbbv_solved, result.figures.clicks
 
 
 def test_every_form_of_a_game_gets_the_same_review(tmp_path):
@@ -95,9 +98,24 @@ def test_the_buttons_do_what_they_do_in_the_library():
                 events.append((button + "cr"[button in down], cell))
                 board.step(*events[-1])
                 down ^= {button}
-        replay = replayed(Minefield(deal, flags_hold=True), inputs_of(events))
+        field = Minefield(deal, flags_hold=True)
+        replay = replayed(field, inputs_of(events, lambda cell, board=field.board: board[cell].isdigit()))
         assert replay.result == {3: "won", 4: "lost"}.get(board.game_board_state)
         assert len(replay.moments) == board.lce + board.dce + (replay.result == "lost")
+        figures = figures_of(replay)
+        assert (figures.bbbv, figures.bbbv_solved) == (ms_toollib.cal_bbbv(numbers(deal)), board.bbbv_solved)
+        if replay.result or "r" not in down:  # the library counts a press that may yet start a chord
+            assert figures.clicks == board.left + board.right + board.double
+
+
+def test_the_figures_of_a_binary_file_are_the_librarys(tmp_path):
+    for game in map(careless_game, range(6)):
+        video = ms_toollib.EvfVideo(str(path := evf(game, tmp_path / "a.evf")))
+        video.parse()
+        video.analyse()
+        video.current_time = 1e6  # its figures are those at this moment
+        expected = video.bbbv, video.bbbv_solved, video.cl, video.rtime
+        assert astuple(review(path).figures) == pytest.approx(expected)
 
 
 def test_a_stored_game_with_a_chord_on_a_wrong_flag(gridproof_command):

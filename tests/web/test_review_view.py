@@ -29,6 +29,7 @@ def test_a_lost_game_is_judged_reviewed_saved_and_dropped_again(visit, size):
     assert [move.graded.grade for move in gridproof.review(saved).moves] == ["first", "mine"]
     tab["to-review"].click()
     tab.says("Move 2 of 2", "place")
+    tab.says(f"3BV: 1 of {gridproof.review(saved).figures.bbbv} solved")
     tab.says(f"{mine} was proved to be a mine", "move")
     assert tab.colours([mine], (0.5, 0.14)) == [LOOKS["hit"].fill]
     tab.button("Previous")
@@ -42,6 +43,14 @@ def test_a_lost_game_is_judged_reviewed_saved_and_dropped_again(visit, size):
     tab.send("drop", files=[("<b>.json", saved.read_bytes()), ("z.json", saved.read_bytes())])
     tab.says("From <b>.json, the first of 2 files", "place")
     assert tab.page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+def test_a_forced_guess_is_shown_beside_gridproofs_own(visit):
+    game = Game.start(gridproof.Deal(2, 3, frozenset({(0, 1), (0, 2)}))).open((0, 0)).open((0, 1))
+    tab = visit("#review")
+    tab.send("drop", files=[("game.json", game_text(game).encode())])
+    tab.says(f"gridproof would guess {(own := gridproof.review(game).moves[-1].advised.cell)}", "move")
+    assert tab.framed(LOOKS["best"], 2, 3) == [own]
 
 
 def test_a_damaged_replay_leaves_the_server_running(visit):

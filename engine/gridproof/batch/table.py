@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import Any
 
-from gridproof.render.records import Record
+from gridproof.render.records import FIGURES, Record
 from gridproof.support.english import escaped
 from gridproof.support.files import Guard, cut
 
@@ -19,7 +19,7 @@ _COLUMNS = {
     "prove": _VERDICTS,
     "analyze": (*_VERDICTS, "lowest_chance", "exact", "log10_layouts"),
     "grade": ("mines", "move", "grade", "chance", "best_chance", "safe_cells", "exact"),
-    "review": ("mines", "won", "avoidable", "survival"),
+    "review": ("mines", "won", "avoidable", "survival", *FIGURES),
     "capture": ("captured",),
 }
 _LAST = ("seconds", "message")

@@ -1,5 +1,7 @@
 """Surrounded Regions as a job that returns its result, for batches."""
 
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,8 +25,8 @@ class Capture(Labelled, Drawable):
 
 def capture(board: list[list[str]], method: str) -> Capture:
     """Capture the surrounded regions on a copy of the board, and say what changed."""
-    copy = [row[:] for row in board]
-    regions.solve(copy, method=method)
-    before, after = tuple(map("".join, board)), tuple(map("".join, copy))
+    rows = list(map(copy, board)) if isinstance(board, Iterable) else board
+    regions.solve(rows, method=method)  # which says what is wrong with anything but a board
+    before, after = tuple(map("".join, board)), tuple(map("".join, rows))
     spared = "".join(after).count("O")
     return Capture(before, after, "".join(before).count("O") - spared, spared)

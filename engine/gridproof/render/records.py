@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # they are slow to import
     from gridproof.regions.report import Capture
 
 RECORD_VERSION = 1
+FIGURES = "bbbv", "bbbv_solved", "duration", "bbbv_per_second", "clicks", "efficiency"
 
 Record = dict[str, Any]
 
@@ -134,7 +135,7 @@ def grade_fields(outcome: Outcome[Position, "Grade"], options: Record) -> Record
 
 def review_fields(outcome: Outcome[Any, "Review"], _: Record) -> Record:
     if (review := outcome.result) is None:
-        return dict.fromkeys(("height", "width", "mines", "won", "avoidable", "survival", "moves"))
+        return dict.fromkeys(("height", "width", "mines", "won", "avoidable", "survival", *FIGURES, "moves"))
     record: Record = {
         "height": review.deal.height,
         "width": review.deal.width,
@@ -147,6 +148,7 @@ def review_fields(outcome: Outcome[Any, "Review"], _: Record) -> Record:
             **_graded(move.graded),
             "wrong_flags": move.wrong_flags,
             "hit": move.hit,
+            "advised": move.advised and vars(move.advised),
         }
         for move in review.moves
     ]
@@ -154,6 +156,7 @@ def review_fields(outcome: Outcome[Any, "Review"], _: Record) -> Record:
         "won": review.won,
         "avoidable": review.avoidable,
         "survival": review.survival,
+        **{name: getattr(review.figures, name) for name in FIGURES},
         "moves": moves,
     }
 

@@ -14,6 +14,7 @@ from gridproof.support.errors import Conflict
 
 if TYPE_CHECKING:  # they import NumPy
     from gridproof.core.jobs.odds import Odds
+    from gridproof.minesweeper.playing.figures import Figures
     from gridproof.minesweeper.playing.reviews import Review
     from gridproof.regions.report import Capture
 
@@ -106,7 +107,23 @@ def review_summary(review: "Review") -> list[str]:
         about = "" if all(each.exact for each in risks) else "about "
         taken = f"all {len(risks):,} risky moves" if risks[1:] else "the one risky move"
         lines.append(f"The chance of surviving {taken} was {about}{percent(review.survival)}.")
-    return lines + ([sentence(review.message)] if review.message else [])
+    if advised := [move.advised for move in review.moves if move.advised]:
+        same = sum(each.same for each in advised)
+        lines.append(f"Forced guesses that gridproof would make too: {same:,} of {len(advised):,}.")
+    return lines + _figures(review.figures) + ([sentence(review.message)] if review.message else [])
+
+
+def _figures(figures: "Figures") -> list[str]:
+    if figures.efficiency is None:
+        return [f"3BV: {figures.bbbv:,}."]
+    speed = ". No time was recorded, so there is no 3BV/s."
+    if figures.bbbv_per_second is not None:
+        speed = f" in {figures.duration:,.2f} s, which is {figures.bbbv_per_second:.2f} 3BV/s."
+    caveat = " Wasted clicks may not have been recorded." if figures.duration is None else ""
+    return [
+        f"3BV: {figures.bbbv_solved:,} of {figures.bbbv:,} solved{speed}",
+        f"Efficiency: {figures.efficiency:.0%}, with {counted(figures.clicks, 'click')}.{caveat}",
+    ]
 
 
 def captures(capture: "Capture") -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from gridproof.minesweeper.board import Board
 from gridproof.minesweeper.playing.deals import Deal
 from gridproof.minesweeper.playing.minefield import Action, Minefield
-from gridproof.minesweeper.playing.replays import Moment, Replay, check_moves
+from gridproof.minesweeper.playing.replays import Moment, Replay, check_moves, lasting, replayed
 from gridproof.support.errors import BoardError
 from gridproof.support.workers.pools import WorkerLost
 from gridproof.support.workers.processes import Worker, unpacked
@@ -88,10 +88,12 @@ def _read(content: bytes, kind: str) -> tuple[Replay, int]:
                 check_moves(deal.height * deal.width, len(moments))
                 after, last = 0, event
     if last is None:
-        return Replay(deal, (), None), after
+        return replayed(Minefield(deal), ()), after
     field = _field(deal, last.next_game_board)
     field.open(*moments[-1].cells)  # which finds the mine that was hit, if one was
-    return Replay(deal, tuple(moments), field.result), after
+    counts = last.key_dynamic_params
+    clicks = counts.left + counts.right + counts.double
+    return Replay(deal, tuple(moments), field.result, field.board.rows(), clicks, lasting(video.rtime)), after
 
 
 def _field(deal: Deal, shown: Any) -> Minefield:

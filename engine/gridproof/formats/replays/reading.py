@@ -28,6 +28,8 @@ def review(game: Game | str | os.PathLike[str], *, time_limit: float | None = No
     options = resolve(time_limit=time_limit)
     if isinstance(game, Game):
         return review_replay(saved.read(saved.game_text(game)), options)
+    if not isinstance(game, str | os.PathLike):
+        raise BoardError(f"a review needs a Game or the path of a replay, not {type(game).__name__}")
     with open(game, "rb") as file:
         return review_replay(replay_in(file.read(_MOST_BYTES + 1), os.fspath(game)), options)
 

@@ -11,7 +11,7 @@ from gridproof.minesweeper.sheet import Sheet
 from gridproof.support.deadlines import Stop, Unfinished
 
 SMALL_BOARD = 25  # cells
-_MOST_BOXES = 3000  # with more, recounting for each candidate takes too long
+MOST_BOXES = 3000  # with more, recounting for each candidate takes too long
 
 Why = Literal["safest", "look-ahead", "50/50", "search", "region"]
 
@@ -39,7 +39,7 @@ def choose(scout: Scout, sheet: Sheet, log_layouts: float, strategy: Strategy, k
         ]
         if len(halves) > 1 and (at := coinflips.closed_chain(sheet, halves)):
             return Choice(at, "50/50")
-    cells = candidates(scout) if strategy.depth and scout.circuits.boxes.boxes <= _MOST_BOXES else []
+    cells = candidates(scout) if strategy.depth and scout.circuits.boxes.boxes <= MOST_BOXES else []
     if not cells:
         return Choice(scout.outlook.safest(), "safest")
     try:

@@ -67,6 +67,13 @@ class LookAhead:
             scores.sort(key=lambda each: each.at != finalists[0].at)
         return scores
 
+    def outlooks(self, places: list[int]) -> list[float]:
+        """Of any cells, candidates or not. The scout must have counted the sheet last."""
+        outlook = self._scout.outlook
+        cells = [Candidate(at, outlook.safety[at], outlook.numbers(at)) for at in places]
+        found = {each.at: each.outlook for each in self._scores(cells, {}, len(cells), 1, 1)}
+        return [found[at] for at in places]
+
     def _scores(
         self, cells: list[Candidate], shares: dict[int, float], keep: int, depth: int, slack: float
     ) -> list[Prospect]:

@@ -152,7 +152,8 @@ def _advice(inquiry: Inquiry, player: Player, rule: str, keep: int, odds: Odds |
         why = f"It is not looked at further, as {verdicts.message}."
         try:
             if not verdicts.message:
-                return _weighed(verdicts, player, keep, deadline.part(1 if odds else _LOOKING_SHARE))
+                looking = deadline.part(1 if odds else _LOOKING_SHARE)
+                return advice_for(*scouted(verdicts, looking), player, keep)
         except (Unfinished, MemoryError) as reason:
             late = isinstance(reason, Unfinished) and reason.stop is Stop.TIME
             lack = "There was no time" if late else "The position is too wide"
@@ -170,7 +171,8 @@ def proved_sheet(verdicts: Verdicts) -> Sheet:
     return cast("Sheet", verdicts._marking()).as_given()
 
 
-def _weighed(verdicts: Verdicts, strategy: Strategy, keep: int, deadline: Deadline) -> Advice:
+def scouted(verdicts: Verdicts, deadline: Deadline) -> tuple[Scout, Sheet, float]:
+    """What a guess is chosen from: a scout, the sheet that it has counted, and the log of the layouts."""
     deadline.check()
     sheet = proved_sheet(verdicts)
     blank_spent_clues(sheet.marks, sheet.stride)
@@ -178,4 +180,4 @@ def _weighed(verdicts: Verdicts, strategy: Strategy, keep: int, deadline: Deadli
     scout = Scout(sheet, deadline)
     weighed = scout.count(sheet)
     assert weighed is not None
-    return advice_for(scout, sheet, weighed.log_layouts, strategy, keep)
+    return scout, sheet, weighed.log_layouts

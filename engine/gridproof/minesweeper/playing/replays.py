@@ -1,7 +1,8 @@
 """A game that has been played: its mines, and what the player saw before each move."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from math import inf, nan
 from typing import NamedTuple
 
 from gridproof.minesweeper.playing.deals import Deal
@@ -29,16 +30,29 @@ class Replay:
     deal: Deal
     moments: tuple[Moment, ...]
     result: Ending
+    end: tuple[str, ...]
+    """The rows after the last move."""
+    clicks: int
+    duration: float | None
 
 
-def replayed(field: Minefield, inputs: Iterable[Input], *, questions: bool = False) -> Replay:
+def replayed(
+    field: Minefield,
+    inputs: Iterable[Input],
+    *,
+    questions: bool = False,
+    clock: Callable[[], float] | None = None,
+) -> Replay:
     """Play until the game ends. The cells must be on the board.
 
-    With `questions`, a flag turns into a question mark before it goes.
+    With `questions`, a flag turns into a question mark before it goes. A `clock` gives the time of
+    the input that was taken last.
     """
     moments: list[Moment] = []
     asked: set[Cell] = set()
+    clicks, times = 0, []
     for action, cell in inputs:
+        clicks += 1
         if action == "flag" and cell in asked:
             asked.remove(cell)
             continue
@@ -47,10 +61,17 @@ def replayed(field: Minefield, inputs: Iterable[Input], *, questions: bool = Fal
         if cells := field.targets(action, cell):
             moments.append(Moment(action, cell, cells, field.board.rows()))
             check_moves(field.deal.height * field.deal.width, len(moments))
+            times.append(clock() if clock else nan)
         field.play(action, cell)
         if field.result:
             break
-    return Replay(field.deal, tuple(moments), field.result)
+    duration = lasting(times[-1] - times[0]) if times else None
+    return Replay(field.deal, tuple(moments), field.result, field.board.rows(), clicks, duration)
+
+
+def lasting(seconds: float) -> float | None:
+    """To the millisecond, as programs keep it. None for what cannot be the length of a game."""
+    return round(seconds, 3) if 0 <= seconds < inf else None
 
 
 def check_moves(cells: int, moves: int) -> None:

@@ -7,7 +7,9 @@ from typing import Any
 from gridproof.core.jobs.functions import probabilities
 from gridproof.core.proving.options import Options
 from gridproof.minesweeper.playing import grading
+from gridproof.minesweeper.playing.comparing import Advised, compared
 from gridproof.minesweeper.playing.deals import Deal
+from gridproof.minesweeper.playing.figures import Figures, figures_of
 from gridproof.minesweeper.playing.grading import MARKS, Grade
 from gridproof.minesweeper.playing.minefield import Action, Ending
 from gridproof.minesweeper.playing.replays import Moment, Replay
@@ -15,6 +17,8 @@ from gridproof.minesweeper.position import Position
 from gridproof.support.deadlines import Partial, Stop
 from gridproof.support.english import listed
 from gridproof.support.rectangles import Cell, block, with_marks
+
+_NOT_COMPARED = "A limit ran out before gridproof found its own guess and the cost of this one."
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Move:
     """For a chord: the flags around its clue that were on safe cells."""
     seen: Position = field(repr=False)
     """The board before it, with the player's flags."""
+    advised: Advised | None = None
+    """For a forced guess: what gridproof would have guessed, unless a limit ran out."""
 
     @property
     def text(self) -> str:
@@ -42,9 +48,14 @@ class Move:
         chord = (
             f"A chord on {self.cell}{flags if self.wrong_flags else ''}. " if self.action == "chord" else ""
         )
-        if self.hit not in (None, self.graded.cell):
-            return f"{chord}{self.graded.text} The chord also opened {self.hit}, a mine that ended the game."
-        return chord + self.graded.text + (f" The mine at {self.hit} ended the game." if self.hit else "")
+        text = chord + self.graded.text
+        if self.hit == self.graded.cell:
+            text += f" The mine at {self.hit} ended the game."
+        elif self.hit:
+            text += f" The chord also opened {self.hit}, a mine that ended the game."
+        if self.graded.grade == "guess":
+            text += f" {self.advised.text if self.advised else _NOT_COMPARED}"
+        return text
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,7 @@ class Review(Partial):
     deal: Deal = field(repr=False)
     moves: tuple[Move, ...] = field(repr=False)
     result: Ending
+    figures: Figures
     message: str | None = None
     stop: Stop | None = None
 
@@ -97,16 +109,11 @@ def review_replay(replay: Replay, options: Options) -> Review:
     """Each move gets the time limit of the options."""
     options = replace(options, flags="check")
     moves = tuple(_graded(moment, replay.deal, options) for moment in replay.moments)
+    review = Review(replay.deal, moves, replay.result, figures_of(replay))
     for number, move in enumerate(moves, start=1):
         if move.graded.message:
-            return Review(
-                replay.deal,
-                moves,
-                replay.result,
-                f"at move {number}, {move.graded.message}",
-                move.graded.stop,
-            )
-    return Review(replay.deal, moves, replay.result)
+            return replace(review, message=f"at move {number}, {move.graded.message}", stop=move.graded.stop)
+    return review
 
 
 def _graded(moment: Moment, deal: Deal, options: Options) -> Move:
@@ -121,7 +128,9 @@ def _graded(moment: Moment, deal: Deal, options: Options) -> Move:
     around = block(cell, deal.height, deal.width) if action == "chord" else ()
     wrong = tuple(each for each in around if rows[each[0]][each[1]] == "F" and each not in deal.mines)
     worst = max(reversed(grades), key=lambda each: (MARKS.index(each.grade), each.cell == hit))
-    return Move(action, cell, worst, _risk(seen, grades, options), hit, wrong, seen)
+    risk = _risk(seen, grades, options)
+    advised = compared(worst, risk, alone=len(cells) == 1) if worst.grade == "guess" else None
+    return Move(action, cell, worst, risk, hit, wrong, seen, advised)
 
 
 def _risk(seen: Position, grades: list[Grade], options: Options) -> float:

@@ -56,8 +56,10 @@ def sealed_region(sheet: Sheet, circuits: Circuits, most: int) -> Enclosure | No
     return None
 
 
-def solve(sheet: Sheet, region: Enclosure, work: int, keep: int, check: Check) -> Solution | None:
-    """The best `keep` moves, or None if the work runs out."""
+def solve(
+    sheet: Sheet, region: Enclosure, work: int, keep: int, check: Check, also: Sequence[int] = ()
+) -> Solution | None:
+    """The best `keep` moves and `also` those at these places, or None if the work runs out."""
     places = [*region.watchers, *region.places]
     if len(places) > MOST_CELLS:
         return None
@@ -89,7 +91,7 @@ def solve(sheet: Sheet, region: Enclosure, work: int, keep: int, check: Check) -
     safest = sorted(index.values(), key=lambda cell: (mines[cell], places[cell]))
     moves = [(search.move if search.move >= 0 else safest[0], wins)]
     search.work = min(search.work, _RUNNER_UP_WORK)
-    for cell in safest[: 3 * (keep - 1)]:  # the runners-up, as far as the work lasts
+    for cell in [index[at] for at in also] + safest[: 3 * (keep - 1)]:  # as far as the work lasts
         if cell != moves[0][0] and (wins := search.after(cell, 0)) and search.work >= 0:
             moves.append((cell, wins))
     moves.sort(key=lambda move: -move[1])

@@ -128,7 +128,7 @@ export class Review extends EventTarget {
     );
   }
 
-  #show({ rows, cell, hit, text, wrong_flags: flags }, step) {
+  #show({ rows, cell, hit, text, advised, wrong_flags: flags }, step) {
     const [{ parts, board }, cells] = [this, rows.join("")];
     const marked = board.frames(
       [step?.known ?? [], "M"],
@@ -137,7 +137,11 @@ export class Review extends EventTarget {
       [flags, "wrong"],
       [hit ? [hit] : [], "hit"],
     );
-    const frames = board.frames([step?.clues ?? [], "cited"], [[cell], "target"]);
+    const frames = board.frames(
+      [step?.clues ?? [], "cited"],
+      [advised ? [advised.cell] : [], "best"],
+      [[cell], "target"],
+    );
     board.show({ look: (index) => LOOKS[marked.get(index) ?? cells[index]], frames });
     parts.move.hidden = false;
     const lines = [text, ...(step ? [step.text] : [])];
