@@ -49,12 +49,12 @@ class Move:
             f"A chord on {self.cell}{flags if self.wrong_flags else ''}. " if self.action == "chord" else ""
         )
         text = chord + self.graded.text
+        if self.graded.grade == "guess":
+            text += f" {self.advised.text if self.advised else _NOT_COMPARED}"
         if self.hit == self.graded.cell:
             text += f" The mine at {self.hit} ended the game."
         elif self.hit:
             text += f" The chord also opened {self.hit}, a mine that ended the game."
-        if self.graded.grade == "guess":
-            text += f" {self.advised.text if self.advised else _NOT_COMPARED}"
         return text
 
 
