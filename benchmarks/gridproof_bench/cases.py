@@ -21,7 +21,6 @@ from gridproof_bench.generators.games import game_in_progress
 from gridproof_bench.generators.patterns import patterned
 from gridproof_bench.generators.scatter import scattered, tight
 from gridproof_bench.generators.shapes import SHAPES, region_board
-from gridproof_bench.puzzle import Puzzle
 
 _DENSE_SCALE = 5
 """Dense boards have a side this many times shorter: 40 beside 200."""
@@ -100,16 +99,16 @@ def _pattern_case(
     return Case(job, pattern_name(pattern, density, all_sites) + note, side, generate)
 
 
-def _dense_case(job: TimedJob, side: int, density: float, shown: float) -> Case:
+def _scatter_case(job: TimedJob, side: int, kind: str, density: float, shown: float) -> Case:
     generate = partial(scattered, shown=shown, density=density)
-    return Case(job, f"wide scatter {density:.0%}, {shown:.0%} shown", side, generate)
+    return Case(job, f"{kind} {density:.0%}, {shown:.0%} shown", side, generate)
 
 
 def _wide_prove_cases(size: int) -> Iterator[Case]:
     every = TimedJob("prove", PROVE_IN_TIME, attrgetter("position"), check_attempt, told_the_limit=True)
     most = replace(every, check=partial(check_attempt, share=_ALL_SITES_SETTLED))
     for density, shown in ((0.25, 0.33), (0.3, 0.37), (0.4, 0.35), (0.5, 0.42)):
-        yield _dense_case(every, size, density, shown)
+        yield _scatter_case(every, size, "wide scatter", density, shown)
     for pattern, density in (("lattice", 0.35), ("checker", 0.42), ("stripes", 0.5), ("diagonals", 0.35)):
         yield _pattern_case(every, size, pattern, density)
     for pattern, density in (("lattice", 0.2), ("lattice", 0.35), ("bricks", 0.35)):
@@ -126,7 +125,7 @@ def _wide_prove_cases(size: int) -> Iterator[Case]:
 
 def _wide_odds_cases(job: TimedJob, size: int) -> Iterator[Case]:
     for density, shown in ((0.3, 0.37), (0.5, 0.42)):
-        yield _dense_case(job, size, density, shown)
+        yield _scatter_case(job, size, "wide scatter", density, shown)
     for pattern, density, side in (
         ("lattice", 0.35, 40),
         ("checker", 0.42, 60),
@@ -137,14 +136,12 @@ def _wide_odds_cases(job: TimedJob, size: int) -> Iterator[Case]:
 
 
 def _minesweeper_cases(job: TimedJob, size: int) -> Iterator[Case]:
-    generate: Callable[[Random, int], Puzzle]
     for progress in (0.25, 0.6, 0.9, 0.99):
         yield Case(job, f"game, {progress:.0%} played", size, partial(game_in_progress, progress=progress))
     for shown in (0.1, 0.2, 0.3, 0.4, 0.5):
         yield Case(job, f"scattered, {shown:.0%} shown", size, partial(scattered, shown=shown))
     for density, shown in ((0.3, 0.3), (0.3, 0.5), (0.4, 0.4), (0.5, 0.5), (0.5, 0.6)):
-        generate = partial(scattered, shown=shown, density=density)
-        yield Case(job, f"dense {density:.0%}, {shown:.0%} shown", max(size // _DENSE_SCALE, 2), generate)
+        yield _scatter_case(job, max(size // _DENSE_SCALE, 2), "dense", density, shown)
     for total in ("least", "least + 1", "greatest - 1", "greatest"):
         generate = partial(tight, greatest=total.startswith("greatest"), off_by_one=total.endswith("1"))
         yield Case(job, f"tight, {total}", size, generate)

@@ -139,21 +139,6 @@ def _read_toollib_odds(result: tuple[list[list[int]], list[list[float]]]) -> Cha
     return {(r, c): grid[r][c] for r, c in cells}
 
 
-def _textbook(position: gridproof.Position) -> Marks:
-    """One solver holds every clue and the total, and is asked twice about each hidden cell."""
-    from gridproof_bench.reference.equations import Equation, load_solver, read_equations
-
-    cells, equations = cells_with(position.rows, "H"), read_equations(position.rows)
-    if position.mines is not None:
-        equations.append(Equation(tuple(cells), position.mines))
-    marks = {}
-    with load_solver(cells, equations) as solver:
-        for variable, cell in enumerate(cells, start=1):
-            may_be_mined, may_be_safe = solver.solve([variable]), solver.solve([-variable])
-            marks[cell] = "?" if may_be_mined and may_be_safe else "M" if may_be_mined else "S"
-    return marks
-
-
 def _lists(rows: Sequence[str]) -> Board:
     return [list(row) for row in rows]
 
@@ -193,7 +178,6 @@ PROVE = Contender("gridproof", _prove, read=_read_verdicts)
 PROVE_IN_TIME = Contender("gridproof", _prove, read=_read_attempt)
 PROVE_GRAPH = Contender("gridproof", _prove_graph, read=_read_verdicts)
 TOOLLIB = Contender("ms-toollib", _toollib, _toollib_board, _read_toollib, "ms_toollib", complete=False)
-TEXTBOOK = Contender("textbook", _textbook)
 
 PROBABILITIES = Contender("gridproof", _probabilities, read=_read_odds)
 COUNT = Contender("gridproof", _count)

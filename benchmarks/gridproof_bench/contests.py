@@ -19,7 +19,6 @@ from gridproof_bench.contenders import (
     PROBABILITIES,
     PROVE,
     SCIPY,
-    TEXTBOOK,
     TOOLLIB,
     TOOLLIB_ODDS,
     Contender,
@@ -28,7 +27,7 @@ from gridproof_bench.generators.games import expert_positions
 from gridproof_bench.generators.patterns import patterned
 from gridproof_bench.generators.shapes import SHAPES, region_board
 from gridproof_bench.generators.systems import SYSTEMS
-from gridproof_bench.solvers import CADICAL, CP_SAT, GANAK
+from gridproof_bench.solvers import CADICAL, CP_SAT, GANAK, TEXTBOOK
 
 _Agree = Callable[[Any, Any], bool]
 

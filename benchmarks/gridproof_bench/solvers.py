@@ -1,4 +1,4 @@
-"""General solvers as contenders, used as a researcher would use them on a wide board.
+"""General solvers as contenders, used as a researcher would use them.
 
 OR-Tools and highspy each bring their own HiGHS, and the two may clash in one process. So CP-SAT is
 only ever run through `measure`, in a process that does not run the engine.
@@ -12,7 +12,7 @@ from gridproof import Position
 from gridproof.support.rectangles import Cell
 from gridproof_bench.contenders import Contender, Marks
 from gridproof_bench.puzzle import cells_with
-from gridproof_bench.reference.equations import read_equations
+from gridproof_bench.reference.equations import Equation, load_solver, read_equations
 
 _Sum = tuple[list[int], int]
 """Variables, counted from 1, and how many of them are true."""
@@ -36,6 +36,19 @@ def _clauses(sums: list[_Sum]) -> Iterator[list[int]]:
     for variables, mines in sums:
         yield from ([-each for each in some] for some in combinations(variables, mines + 1))
         yield from map(list, combinations(variables, len(variables) - mines + 1))
+
+
+def _textbook(position: Position) -> Marks:
+    """One solver holds every clue and the total, and is asked twice about each hidden cell."""
+    cells, equations = cells_with(position.rows, "H"), read_equations(position.rows)
+    if position.mines is not None:
+        equations.append(Equation(tuple(cells), position.mines))
+    marks = {}
+    with load_solver(cells, equations) as solver:
+        for variable, cell in enumerate(cells, start=1):
+            may_be_mined, may_be_safe = solver.solve([variable]), solver.solve([-variable])
+            marks[cell] = "?" if may_be_mined and may_be_safe else "M" if may_be_mined else "S"
+    return marks
 
 
 def _cadical(position: Position) -> Marks:
@@ -99,6 +112,7 @@ def _ganak(position: Position) -> float:
     return log10(counter.count())
 
 
+TEXTBOOK = Contender("textbook", _textbook)
 CADICAL = Contender("cadical", _cadical)
 CP_SAT = Contender("cp-sat", _cp_sat, needs="ortools")
 GANAK = Contender("ganak", _ganak, needs="pyganak")

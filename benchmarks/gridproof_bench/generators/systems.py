@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
+from operator import add, sub
 from random import Random
 from typing import Any
 
 from gridproof import Constraint, Not, System, at_least, at_most, exactly
+
+_STRAIGHT, _DIAGONAL = (lambda row, _: row, lambda _, column: column), (add, sub)
+"""Keys for the lines of a grid."""
 
 
 def _planted(rng: Random, cells: list[Any], scopes: Iterable[list[Any]], density: float) -> list[Constraint]:
@@ -29,35 +33,29 @@ def _grid(*sides: int) -> list[Any]:
 
 def _pigeons(rng: Random, side: int) -> System:
     cells = _grid(side + rng.randint(0, 1), side)
-    pigeons, holes = (_lines(cells, key) for key in (lambda row, _: row, lambda _, column: column))
+    pigeons, holes = (_lines(cells, key) for key in _STRAIGHT)
     return System(cells, [*(at_least(1, each) for each in pigeons), *(at_most(1, each) for each in holes)])
 
 
 def _sums(rng: Random, side: int) -> System:
     """Of rows and columns. In half of them, one sum is off by one."""
     cells = _grid(side, side)
-    first, *others = _planted(
-        rng, cells, _lines(cells, lambda row, _: row, lambda _, column: column), rng.random()
-    )
+    first, *others = _planted(rng, cells, _lines(cells, *_STRAIGHT), rng.random())
     return System(cells, [exactly(first.low + rng.randint(0, 1), first.cells), *others])
 
 
 def _tomography(rng: Random, side: int) -> System:
     cells = _grid(side, side)
-    lines = _lines(cells, lambda row, _: row, lambda _, column: column, int.__add__, int.__sub__)
+    lines = _lines(cells, *_STRAIGHT, *_DIAGONAL)
     return System(cells, _planted(rng, cells, lines, rng.uniform(0.1, 0.5)))
 
 
 def _neighbourhoods(rng: Random, cells: list[Any], share: float) -> System:
     """Some cells count the mines on and around themselves, as in Fill-a-Pix."""
     inside, steps = set(cells), list(product((-1, 0, 1), repeat=len(cells[0])))
-    around = (
-        [tuple(map(int.__add__, cell, step)) for step in steps] for cell in cells if rng.random() < share
-    )
-    return System(
-        cells,
-        _planted(rng, cells, ([at for at in each if at in inside] for each in around), rng.uniform(0.2, 0.5)),
-    )
+    around = ([tuple(map(add, cell, step)) for step in steps] for cell in cells if rng.random() < share)
+    scopes = ([at for at in each if at in inside] for each in around)
+    return System(cells, _planted(rng, cells, scopes, rng.uniform(0.2, 0.5)))
 
 
 def _latin(rng: Random, side: int) -> System:
@@ -71,10 +69,7 @@ def _latin(rng: Random, side: int) -> System:
 def _queens(rng: Random, side: int) -> System:
     """On a board with holes."""
     cells = [cell for cell in _grid(side, side) if rng.random() < 0.6]
-    lines, diagonals = (
-        _lines(cells, lambda row, _: row, lambda _, column: column),
-        _lines(cells, int.__add__, int.__sub__),
-    )
+    lines, diagonals = _lines(cells, *_STRAIGHT), _lines(cells, *_DIAGONAL)
     return System(cells, [*(exactly(1, each) for each in lines), *(at_most(1, each) for each in diagonals)])
 
 

@@ -14,7 +14,7 @@ from rich.text import Text
 from gridproof import OptionError
 from gridproof.cli import options
 from gridproof.cli.output import printable, tell
-from gridproof.cli.progress import progress
+from gridproof.cli.progress import tracked
 from gridproof.core.jobs.exporting import EXPORTS, export_options
 from gridproof.render.records import Record
 from gridproof.support.english import counted
@@ -271,16 +271,11 @@ def _fill(
     starting: Callable[[], object] = lambda: None,
 ) -> None:
     """With a bar on a terminal, and otherwise a line for each tenth."""
-    done, terminal = 0, sys.stderr.isatty()
-
-    def tick() -> None:
-        nonlocal done
-        done += 1
-        if not terminal and 10 * done // len(tasks) > 10 * (done - 1) // len(tasks):
-            tell(f"{done:,} of {len(tasks):,} {unit}")
-
-    with progress(lambda: done, lambda: len(tasks), unit):
-        journal.fill(tasks, work, workers, tick, starting)
+    total, records = len(tasks), journal.fill(tasks, work, workers, starting)
+    with closing(records), closing(tracked(records, total, unit)) as arriving:
+        for done, _ in enumerate(arriving, start=1):
+            if not sys.stderr.isatty() and 10 * done // total > 10 * (done - 1) // total:
+                tell(f"{done:,} of {total:,} {unit}")
 
 
 def _print_findings(ranked: list[Ranking], baseline: str | None) -> None:

@@ -1,7 +1,7 @@
 """A study's file of records: one line for each run, so that a study that was cut short can go on."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -33,14 +33,9 @@ class Journal:
     guard: Guard = field(default_factory=Guard)
 
     def fill(
-        self,
-        tasks: Sequence[T],
-        work: Work[T, Record],
-        workers: Workers,
-        tick: Callable[[], object],
-        starting: Callable[[], object],
-    ) -> None:
-        """Run the tasks that have no record yet, and `tick` once for each task.
+        self, tasks: Sequence[T], work: Work[T, Record], workers: Workers, starting: Callable[[], object]
+    ) -> Generator[Record, None, None]:
+        """The record of each task, as it is found in the file or else run and written.
 
         `starting` is called once the file is known to suit these tasks.
         """
@@ -55,12 +50,12 @@ class Journal:
                         f"its run {json.dumps(record['id'])[:200]} is no part of this study, "
                         "or had other limits, boards or encoding files"
                     )
-                tick()
+                yield record
             starting()
             store.start()
             for record in stack.enter_context(closing(workers.run(work, missing.values()))):
                 store.write(json.dumps(record))
-                tick()
+                yield record
 
     def read(self, kind: str) -> list[Record]:
         """The whole records, which must be of this kind of study."""

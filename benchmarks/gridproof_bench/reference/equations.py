@@ -26,9 +26,8 @@ def read_equations(rows: Sequence[str], torus: bool = False) -> list[Equation]:
     equations = []
     for row, column in cells_with(rows, "012345678"):
         around = neighbours((row, column), len(rows), len(rows[0]), torus)
-        equations.append(
-            Equation(tuple((r, c) for r, c in around if rows[r][c] == "H"), int(rows[row][column]))
-        )
+        hidden = tuple((r, c) for r, c in around if rows[r][c] == "H")
+        equations.append(Equation(hidden, int(rows[row][column])))
     return [equation for equation in equations if equation.cells or equation.mines]
 
 

@@ -109,10 +109,8 @@ def _tinted(draw: ImageDraw.ImageDraw, shot: Shot, cell: Cell, colour: Colour) -
 
 def percentages(rng: Random, shot: Shot) -> None:
     """A solver's chances, written on the hidden cells beside the numbers."""
-    draw, font = (
-        ImageDraw.Draw(shot.image, "RGBA"),
-        ImageFont.load_default(shot.pitch * rng.uniform(0.3, 0.5)),
-    )
+    draw = ImageDraw.Draw(shot.image, "RGBA")
+    font = ImageFont.load_default(shot.pitch * rng.uniform(0.3, 0.5))
     sign, tinted, share, ink = rng.choice(("", "%")), rng.random() < 0.4, rng.choice((0.2, 1)), None
     for row, column in (cell for cell in shot.frontier() if rng.random() < share):
         chance = rng.choice((0, 100, 50, rng.randint(1, 99), rng.randint(1, 30)))
@@ -128,9 +126,8 @@ def hints(rng: Random, shot: Shot) -> None:
     draw, frontier = ImageDraw.Draw(shot.image, "RGBA"), shot.frontier()
     colour, style, reach = any_colour(rng), rng.choice(("tint", "ring", "cross")), rng.uniform(0.25, 0.7)
     for row, column in rng.sample(frontier, min(len(frontier), rng.randint(1, 6))):
-        (left, top), (right, bottom) = (
-            shot.point(row + 0.5 + by, column + 0.5 + by) for by in (-reach, reach)
-        )
+        left, top = shot.point(row + 0.5 - reach, column + 0.5 - reach)
+        right, bottom = shot.point(row + 0.5 + reach, column + 0.5 + reach)
         if style == "tint":
             _tinted(draw, shot, (row, column), colour)
         elif style == "ring":

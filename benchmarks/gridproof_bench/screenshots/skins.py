@@ -42,10 +42,8 @@ class Skin:
         usual, tint = rng.random() < 0.4, rng.choice((0,) * 10 + (50, 200 if odd else 30))
         self._sprites = {" ": self._tile(self._open, False), "H": self._tile(self._hidden, True)}
         weight, wide = rng.randint(6, 14), rng.randint(6, 9)
-        fade, warp = (
-            rng.choice((0,) * 6 + (rng.randint(-70, 70),)),
-            rng.choice((0, 0.05, 0.12) if odd else (0,)),
-        )
+        fade = rng.choice((0,) * 6 + (rng.randint(-70, 70),))
+        warp = rng.choice((0, 0.05, 0.12) if odd else (0,))
         for digit, code in zip("012345678", _USUAL_INKS.split(), strict=True):
             ground = shifted(self._open, *(rng.randint(-tint, tint) for _ in range(3)))
             ink = shifted((0, 0, 0), *(17 * int(each, 16) for each in code))
