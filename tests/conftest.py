@@ -1,6 +1,7 @@
 import json
 import os
 from typing import NamedTuple
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,6 +23,13 @@ class Run(NamedTuple):
     @property
     def records(self):
         return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def full_width():
+    """On Windows, Rich takes captured output for an old console, and leaves its last column empty."""
+    with mock.patch("rich.console.detect_legacy_windows", return_value=False):
+        yield
 
 
 @pytest.fixture

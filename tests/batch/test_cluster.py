@@ -16,6 +16,7 @@ import pytest
 
 import gridproof
 from gridproof.support.workers.runner import Work, Workers
+from platforms import not_under_wine
 
 distributed = pytest.importorskip("distributed")
 COMMAND = [sys.executable, "-m", "gridproof"]
@@ -136,6 +137,7 @@ def test_tls_without_certificates(gridproof_command):
     assert (run.status, "distributed.comm.tls" in run.err) == (1, True)
 
 
+@not_under_wine("Dask waits for ever for a clock as coarse as that of Windows")
 def test_no_scheduler_there(gridproof_command, monkeypatch):
     monkeypatch.setattr("gridproof.support.workers.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:

@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import random
-import signal
 import subprocess
 import sys
 import time
@@ -13,7 +12,6 @@ from pathlib import Path
 import pytest
 
 COMMAND = [sys.executable, "-m", "gridproof"]
-posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and devices")
 
 
 def table(path):
@@ -37,7 +35,6 @@ def test_a_file_cut_at_any_byte_resumes_to_the_same(gridproof_command, boards, t
         assert (timeless(part), table("part.csv")) == (timeless(Path("whole")), table("whole.csv"))
 
 
-@posix
 @pytest.mark.parametrize("jobs", [[], ["--jobs", "2"]], ids=["alone", "workers"])
 @pytest.mark.slow
 def test_a_killed_batch_resumes_to_the_same(gridproof_command, boards, timeless, tmp_path, jobs):
@@ -58,7 +55,7 @@ def test_a_killed_batch_resumes_to_the_same(gridproof_command, boards, timeless,
                     in gridproof_command("prove boards.jsonl --output part --resume").err
                 )
             finally:
-                process.send_signal(signal.SIGKILL)
+                process.kill()
     assert part.read_bytes().count(b"\n") < 2500
     for each in (command, [*COMMAND, "prove", "-", "--output", "whole"]):
         subprocess.run(each, input=path.read_bytes(), stderr=subprocess.DEVNULL)
@@ -150,7 +147,7 @@ def test_capture_in_batches(gridproof_command):
         ]
 
 
-@posix
+@pytest.mark.skipif(os.name == "nt", reason="needs a device that is always full")
 @pytest.mark.parametrize("option", ["--output", "--csv"])
 def test_a_full_disk(boards, option):
     done = subprocess.run([*COMMAND, "prove", boards(3), option, "/dev/full"], capture_output=True, text=True)
@@ -160,7 +157,6 @@ def test_a_full_disk(boards, option):
     )
 
 
-@posix
 @pytest.mark.parametrize("options", ["--json", "--json --jobs 2", ""])
 def test_a_closed_pipe(tmp_path, options):
     (path := tmp_path / "a.jsonl").write_text('{"rows": ["1H"]}\n' * 5000)

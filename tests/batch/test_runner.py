@@ -19,6 +19,7 @@ from gridproof import (
 from gridproof.formats import Entry
 from gridproof.render.outcome import attempt
 from gridproof.support.workers.runner import Work, Workers
+from platforms import WINDOWS
 
 
 def run(items, patience=None):
@@ -29,7 +30,11 @@ def run(items, patience=None):
     ("fault", "reason"),
     [
         ("crash", "its worker crashed, with status 3"),
-        ("killed", "its worker was killed, perhaps for lack of memory"),
+        pytest.param(
+            "killed",
+            "its worker was killed, perhaps for lack of memory",
+            marks=pytest.mark.skipif(WINDOWS, reason="needs POSIX signals"),
+        ),
         ("memory", "its worker ran out of memory"),
     ],
 )

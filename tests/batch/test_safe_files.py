@@ -11,6 +11,7 @@ import pytest
 import gridproof
 from gridproof.batch.labels import BoardFile
 from gridproof.support.files import Guard
+from platforms import not_under_wine
 
 STORED = Path(__file__).parent / "stored"
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -79,6 +80,7 @@ def test_another_file_goes_only_with_overwrite(gridproof_command, folder, comman
     assert (Path(name).read_bytes() != b"mine", Path("label.draft").read_text()) == (True, "mine too")
 
 
+@not_under_wine("os.symlink makes no link")
 @pytest.mark.parametrize("command", ["prove a.txt --output loop", "export a.txt --to opb --output loop/a"])
 def test_a_place_that_cannot_be_written_is_named(gridproof_command, monkeypatch, command):
     monkeypatch.setattr("sys.stdout.fileno", lambda: os.open(os.devnull, os.O_WRONLY), raising=False)

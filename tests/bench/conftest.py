@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from gridproof_bench.lab import instances
 
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
-    """Runs gridproof-bench in an empty folder."""
+    """Runs gridproof-bench in an empty folder. Splitting the line would eat backslashes."""
     monkeypatch.chdir(tmp_path)
     instances._entries.cache_clear()  # which lasts for a process, as a command does
     Path("wide.mine").write_text(f"50x1x10\n{'H' * 50}\n")
-    return lambda command: CliRunner().invoke(main, command, catch_exceptions=False)
+    return lambda command: CliRunner().invoke(main, command.replace(os.sep, "/"), catch_exceptions=False)
 
 
 @pytest.fixture

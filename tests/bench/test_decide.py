@@ -17,10 +17,11 @@ from studies import records
 
 from gridproof.support.rectangles import with_marks
 from gridproof_bench.lab.instances import HARD_FAMILIES, BoardSet
-from gridproof_bench.lab.outside import read_reply
+from gridproof_bench.lab.outside import Command, read_reply
 from gridproof_bench.puzzle import cells_with
 from gridproof_bench.reference.equations import Equation, load_solver, read_equations
 from interrupting import interruptible
+from platforms import PYTHON
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="limits and orphans are handled on Linux")
@@ -42,7 +43,7 @@ def solvers(**bodies):
     """The options that run each piece of Python as an outside solver."""
     for name, body in bodies.items():
         Path(f"{name}.py").write_text(f"import os, subprocess, sys, time\n{body}")
-    commands = (f"{name}={shlex.quote(sys.executable)} {name}.py {{dimacs}}" for name in bodies)
+    commands = (f"{name}={PYTHON} {name}.py {{dimacs}}" for name in bodies)
     return " ".join(f"--command {shlex.quote(each)}" for each in commands)
 
 
@@ -154,7 +155,8 @@ def test_an_outside_solver_ends_with_the_study(bench, how, more):
 def test_a_command_goes_through_no_shell_and_a_missing_program_starts_nothing(bench):
     assert bench(f"encodings --command 'a=no-such-program {{opb}}' {TWO}").exit_code == 2
     assert not Path("out").exists()
-    assert bench(f"encodings --command 'a=echo {{knf}} > made; $(touch made)' {TWO} --seeds 1").exit_code == 1
+    command = shlex.quote(f"a={PYTHON} -c pass {{knf}} > made; $(touch made)")
+    assert bench(f"encodings --command {command} {TWO} --seeds 1").exit_code == 1
     assert ([each["status"] for each in records()], list(Path().glob("made*"))) == (["unknown"], [])
 
 
@@ -186,3 +188,9 @@ def test_a_benchmark_set_has_the_answers_of_its_formulas_and_the_fields_of_versi
     assert {key: type(lines[0][key]) for key in stored} == {key: type(value) for key, value in stored.items()}
     assert (bench(f"instances {TWO}").exit_code, records("manifest")) == (2, lines)
     assert bench(f"instances {TWO} --to opb --encoding bdd --overwrite").exit_code == 2
+
+
+def test_the_path_of_a_program_keeps_the_separators_of_the_system():
+    command = Command.parse(f"a={Path('solvers/a')} {{opb}}")
+    assert command.words == (str(Path("solvers/a")), "{opb}")
+    assert Command.parse(str(command)) == command

@@ -16,6 +16,7 @@ import gridproof_bench.lab
 from gridproof import Inconsistent, OptionError, Position, prove
 from gridproof_bench.lab import design, phase, study_file
 from gridproof_bench.lab.shuffling import shuffled_solvers
+from platforms import PYTHON, WINDOWS
 
 ROOT = Path(__file__).parents[2]
 STORED = Path(__file__).parent / "version1"
@@ -172,7 +173,7 @@ def test_repeats_change_the_search_and_not_the_verdicts_and_short_runs_have_a_cp
     assert [(each["repeat"], each["status"]) for each in records()] == [(each, "solved") for each in range(3)]
     assert len({each["answer"] for each in records()}) == 1
     assert len({each["propagations"] for each in records()}) == 3
-    assert all(each["cpu_seconds"] > 0 for each in records())
+    assert WINDOWS or all(each["cpu_seconds"] > 0 for each in records())  # which counts it in steps of 16 ms
 
 
 @settings(max_examples=60, deadline=None)
@@ -217,8 +218,8 @@ def test_a_shuffled_proof_gives_the_same_verdicts(case, count, rng):
         ({"command": "a=sh {opb} {knf}"}, "just one of"),
         ({"command": "a=sh '{opb}"}, "split into words"),
         ({"command": "a=no-such-program {opb}"}, "no-such-program of the command a is not there"),
-        ({"command": ["a=sh {opb}", "a=sh {knf}"]}, "name of its own"),
-        ({"command": "a=sh {dimacs}", "encoding": "native"}, "cannot hold a native"),
+        ({"command": [f"a={PYTHON} {{opb}}", f"a={PYTHON} {{knf}}"]}, "name of its own"),
+        ({"command": f"a={PYTHON} {{dimacs}}", "encoding": "native"}, "cannot hold a native"),
     ],
 )
 def test_a_wrong_study_is_refused_with_the_reason(study, words):

@@ -1,13 +1,14 @@
 """A study runs no code and replaces no file unasked, fails aloud, and resumes as it was begun."""
 
+import shlex
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 from studies import records
 
 from gridproof_bench.lab.outside import read_reply
+from platforms import PYTHON
 
 SMALL = "--family lattice --size 6 --seeds 1 --output out"
 RUNS_CODE = "open('ran', 'w').close()"
@@ -15,7 +16,7 @@ RUNS_CODE = "open('ran', 'w').close()"
 
 @pytest.mark.parametrize(
     "entry",
-    [f'command = "x={sys.executable} sent.py {{dimacs}}"', 'also = [{encoding = "sent.py"}]'],
+    [f"command = '''x={PYTHON} sent.py {{dimacs}}'''", 'also = [{encoding = "sent.py"}]'],
     ids=["command", "encoding"],
 )
 def test_the_code_of_a_study_file_needs_consent(bench, no_plots, entry):
@@ -30,7 +31,7 @@ def test_the_code_of_a_study_file_needs_consent(bench, no_plots, entry):
 @pytest.mark.parametrize(("script", "words"), [("raise SystemExit(3)", "crashed"), ("", "No run was solved")])
 def test_a_study_that_shows_nothing_fails(bench, no_plots, script, words):
     Path("solver.py").write_text(script)
-    result = bench(["encodings", "--command", f"x={sys.executable} solver.py {{dimacs}}", *SMALL.split()])
+    result = bench(f"encodings --command {shlex.quote(f'x={PYTHON} solver.py {{dimacs}}')} {SMALL}")
     assert (result.exit_code, words in result.output) == (1, True)
 
 

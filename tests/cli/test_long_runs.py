@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -12,10 +11,9 @@ from random import Random
 import pytest
 
 import brute_force
-from interrupting import interruptible
+from interrupting import interruptible, press_ctrl_c
 
 COMMAND = [sys.executable, "-m", "gridproof"]
-posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and terminals")
 
 
 @pytest.fixture
@@ -40,7 +38,6 @@ def test_playing_and_dealing_have_the_limit_too(gridproof_command):
         assert gridproof_command(f"{job} --board beginner --json").records[0]["options"]["time_limit"] == 60
 
 
-@posix
 @pytest.mark.slow
 @pytest.mark.parametrize("options", ["", "--solver cadical195", "--backend csp", "--jobs 2"])
 def test_ctrl_c_prints_what_was_proved_and_leaves_the_board_to_a_resumed_run(boards, options):
@@ -49,7 +46,7 @@ def test_ctrl_c_prints_what_was_proved_and_leaves_the_board_to_a_resumed_run(boa
     with interruptible(command) as process:
         assert json.loads(process.stdout.readline())["status"] == "ok"
         time.sleep(2)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         out, errors = process.communicate(timeout=60)
     record = json.loads(out)
     assert (record["status"], record["stop"], bool(record["mined"])) == ("partial", "interrupt", True)
@@ -57,7 +54,7 @@ def test_ctrl_c_prints_what_was_proved_and_leaves_the_board_to_a_resumed_run(boa
     assert output.read_text().count("\n") == 1
 
 
-@posix
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal")
 @pytest.mark.slow
 def test_a_slow_board_shows_progress_on_a_terminal(boards):
     import pty

@@ -3,11 +3,9 @@
 import http.client
 import io
 import json
-import os
 import random
 import re
 import select
-import signal
 import socket
 import subprocess
 import sys
@@ -28,7 +26,7 @@ from gridproof.web import tasks
 from gridproof.web.app import MOST_BYTES
 from gridproof.web.games import game_record
 from gridproof_bench.browser import served
-from interrupting import interruptible
+from interrupting import interruptible, press_ctrl_c
 
 FIVE = {"rows": ["12HHH", "3HHHH", "HHHHH", "HHHHH", "HHHHH"], "mines": 5}
 JSON = {"Content-Type": "application/json"}
@@ -227,7 +225,6 @@ def test_time_is_limited(hard):
             assert b"no answer within 5.1 s, which is as long as this server waits" in response.read()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.slow
 def test_ctrl_c_ends_it_in_the_middle_of_a_solve(hard):
     with interruptible([*COMMAND, "--port", "0", "--time-limit", "3600"]) as process:
@@ -235,7 +232,7 @@ def test_ctrl_c_ends_it_in_the_middle_of_a_solve(hard):
         assert urlsplit(address).hostname == "127.0.0.1"
         with begin(address, "/api/analyze", hard):
             ask(address, "/api/analyze", FIVE)
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             _, errors = process.communicate(timeout=60)  # the workers share this pipe, so they are gone
     assert (process.returncode, errors.strip()) == (130, "gridproof: interrupted")
 

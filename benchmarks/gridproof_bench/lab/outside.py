@@ -32,7 +32,7 @@ class Command:
         if not (isinstance(text, str) and equals and re.fullmatch(r"[^{}]*[^{}\s][^{}]*", name)):
             raise OptionError(f"a command is written as 'NAME=PROGRAM {{dimacs}}', and not as {text!r}")
         try:
-            program, *arguments = shlex.split(rest) or [""]
+            program, *arguments = _words(rest) or [""]
         except ValueError as error:
             raise OptionError(f"the command of {name} cannot be split into words: {error}") from None
         formats = [each for each in SUFFIXES if any(f"{{{each}}}" in word for word in arguments)]
@@ -56,6 +56,13 @@ class Command:
 
     def on(self, path: Path) -> list[str]:
         return [word.replace(f"{{{self.format}}}", str(path)) for word in self.words]
+
+
+def _words(line: str) -> list[str]:
+    """As a shell splits it. On Windows a backslash escapes nothing, since paths are written with it."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", "" if os.name == "nt" else "\\"
+    return list(lexer)
 
 
 @dataclass

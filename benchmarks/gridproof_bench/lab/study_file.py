@@ -53,10 +53,16 @@ def saver(folder: Path, comparisons: Sequence[Comparison], guard: Guard) -> Call
     if guard.is_input(path):
         return lambda: None
     guard.check(path, ours=(ours := is_own(path, "study")))
-    tables = _moved("", [each.table for each in comparisons], lambda each: os.path.relpath(each, home))
+    tables = _moved("", [each.table for each in comparisons], lambda each: _seen_from(home, each))
     return lambda: guard.write(
         path, _HEADING + tomli_w.dumps({"version": _VERSION, "comparison": tables}), ours
     )
+
+
+def _seen_from(home: Path, path: str) -> str:
+    """With slashes, which every system reads. On Windows, no relative path leads to another drive."""
+    whole = Path(path).absolute()
+    return (Path(os.path.relpath(whole, home)) if whole.drive == home.drive else whole).as_posix()
 
 
 def _moved(key: str, value: Any, move: Callable[[str], str]) -> Any:

@@ -14,6 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from gridproof.formats import npy
+from gridproof.support.errors import BoardError
 from gridproof.support.files import Guard, writing_to
 
 Layouts = Mapping[str, tuple[DTypeLike, tuple[int, ...]]]
@@ -36,8 +38,8 @@ class ArrayFiles:
 
     def written(self) -> int:
         """How many boards all of the files hold."""
-        with suppress(ValueError, EOFError):
-            arrays = [np.load(path, mmap_mode="r") for path in self.paths]
+        with suppress(BoardError):
+            arrays = [npy.load(str(path))[0] for path in self.paths]
             if [(each.dtype, each.shape[1:]) for each in arrays] == self._layouts:
                 return min(map(len, arrays))
         return 0

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from gridproof.core.system import System
@@ -32,7 +33,7 @@ class Gallery:
     def checked(self, boards: Iterator[T]) -> Iterator[T]:
         """The same boards, once it is clear that their pictures have a place."""
         self._path(1)
-        parts = self._name.split(_NUMBER)
+        parts = str(Path(self._name)).split(_NUMBER)  # with the separator that glob gives
         numbered = re.compile("[1-9][0-9]*".join(map(re.escape, parts)))
         for path in filter(numbered.fullmatch, glob.iglob("*".join(map(glob.escape, parts)))):
             self._guard.check(path, ours=self._is_ours(path))

@@ -1,5 +1,6 @@
 """The command as a whole: its subcommands, its version and its exit status."""
 
+import errno
 import os
 import platform
 import sys
@@ -82,7 +83,8 @@ def run(arguments: list[str] | None = None) -> int:
         return 1
     except OSError as error:  # the readers report their own, so this one is of the output
         place = f" to {error.filename}" if error.filename else ""
-        tell(f"gridproof: cannot write the results{place}: {error.strerror or error}")
+        if place or (os.name, error.errno) != ("nt", errno.EINVAL):  # which is how Windows says "closed pipe"
+            tell(f"gridproof: cannot write the results{place}: {error.strerror or error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return 1
     return status

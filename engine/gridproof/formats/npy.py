@@ -1,5 +1,6 @@
 """NumPy's `.npy` and `.npz` files. A header is checked before any cell is read, and nothing is unpickled."""
 
+import os
 import warnings
 import zipfile
 import zlib
@@ -48,6 +49,8 @@ class Array(NamedTuple):
         check_length((size := prod(self.shape) * self.dtype.itemsize) * limited)
         try:
             if mapped and size:
+                if self.stream.tell() + size > os.fstat(self.stream.fileno()).st_size:
+                    raise BoardError(_DAMAGED)  # Windows would report a lack of memory
                 return np.memmap(self.stream, self.dtype, "r", self.stream.tell(), self.shape, order)
             return np.frombuffer(self.stream.read(size), self.dtype).reshape(self.shape, order=order)
         except (ValueError, TypeError, SystemError, OverflowError):

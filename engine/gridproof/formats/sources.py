@@ -132,7 +132,8 @@ def _standard_input() -> io.BufferedIOBase:
 
 def _folder(folder: str, kind: Reader[T], skip: frozenset[str]) -> Iterator[Unread[T]]:
     """Subfolders are read in their turn. Links to folders could form a loop, and pipes could block."""
-    for path in (os.path.join(folder, name) for name in sorted(results.other_names(folder))):
+    for name in sorted(results.other_names(folder)):
+        path = os.path.join(folder, name).replace(os.sep, "/")  # so that ids are the same on every system
         if skip and os.path.realpath(path) in skip:
             continue
         try:

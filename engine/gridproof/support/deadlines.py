@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from copy import copy
 from enum import StrEnum
 from math import inf
-from time import monotonic
+from time import perf_counter  # on Windows, monotonic moves in steps of 16 ms
 from typing import Literal
 
 Check = Callable[[], object]
@@ -99,13 +99,13 @@ class Deadline:
     def __init__(self, seconds: float | None) -> None:
         self.seconds = seconds
         self._left = inf if seconds is None else seconds
-        self._end = monotonic() + self._left
+        self._end = perf_counter() + self._left
 
     def __enter__(self) -> None:
-        self._end = monotonic() + self._left
+        self._end = perf_counter() + self._left
 
     def __exit__(self, *_: object) -> None:
-        self._left = self._end - monotonic()
+        self._left = self._end - perf_counter()
 
     def part(self, share: float) -> "Deadline":
         """A deadline after this share of the time that is left."""
@@ -116,14 +116,14 @@ class Deadline:
         return earlier
 
     def seconds_left(self) -> float:
-        return 0 if interruption.happened else max(0, self._end - monotonic())
+        return 0 if interruption.happened else max(0, self._end - perf_counter())
 
     def passed(self) -> bool:
-        return monotonic() > self._end or interruption.happened
+        return perf_counter() > self._end or interruption.happened
 
     def check(self) -> None:
         """Raise `Unfinished` if the limit has passed."""
         if interruption.happened:
             raise Unfinished("Ctrl-C stopped the work", Stop.INTERRUPT)
-        if monotonic() > self._end:
+        if perf_counter() > self._end:
             raise Unfinished(f"the time limit of {self.seconds:g} s ran out", Stop.TIME)

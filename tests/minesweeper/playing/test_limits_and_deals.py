@@ -38,7 +38,7 @@ def test_advice_says_when_its_cell_has_a_flag():
 
 def test_the_parts_of_an_analysis_share_one_limit_that_waits_for_them(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr(deadlines, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(deadlines, "perf_counter", lambda: clock[0])
     position = Position(["1HHH", "HHHH", "HH1H"], 3)
     idle, spent = (gridproof.analyze(position, time_limit=5) for _ in range(2))
     with spent._inquiry.deadline:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple, ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -56,11 +56,11 @@ def encoding(function: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(function)
     def timed(*arguments: P.args, **keywords: P.kwargs) -> R:
-        started = monotonic()
+        started = perf_counter()
         try:
             return function(*arguments, **keywords)
         finally:
             if meter := RUNNING.get():
-                meter.encoding_seconds += monotonic() - started
+                meter.encoding_seconds += perf_counter() - started
 
     return timed

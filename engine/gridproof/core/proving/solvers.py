@@ -10,7 +10,7 @@ from contextlib import closing
 from contextvars import ContextVar
 from itertools import islice
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 import pysolvers
 from pysat import solvers
@@ -99,7 +99,7 @@ class Solver:
         """A model in which the assumptions hold, or None if there is none. Raises `Unfinished`."""
         while conflicts > 0:
             self._deadline.check()
-            started = monotonic()
+            started = perf_counter()
             self._solver.conf_budget(budget := int(min(self._slice, conflicts)))
             conflicts -= budget
             try:
@@ -108,11 +108,11 @@ class Solver:
             except pysolvers.error as error:
                 raise Unfinished(f"the solver {self._name} failed: {error}") from error
             if meter := self._meter:
-                meter.solving_seconds += monotonic() - started
+                meter.solving_seconds += perf_counter() - started
                 meter.calls += found is not None
             if found is not None:
                 return (self._solver.get_model() or []) if found else None
-            if budget == self._slice and monotonic() - started < _SLICE_SECONDS:
+            if budget == self._slice and perf_counter() - started < _SLICE_SECONDS:
                 self._slice *= 2
         raise TooHard("the solver's budget of conflicts ran out", Stop.EFFORT)
 

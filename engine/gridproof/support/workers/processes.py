@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import IO, Any
@@ -25,6 +25,7 @@ from gridproof.support.workers.pools import WorkerLost
 
 # -P keeps the working directory off the path; the worker gets its parent's path instead.
 _WORKER = ["-P", "-c", "from gridproof.support.workers.processes import serve; serve()"]
+_LOOK_SECONDS = 0.1
 
 
 class ProcessPool:
@@ -44,6 +45,8 @@ class ProcessPool:
         return self._threads.submit(self._run, pickle.dumps(task), patience)
 
     def result(self, ticket: Future[bytes]) -> Any:
+        while not ticket.done():  # on Windows, Ctrl-C does not end a wait
+            wait([ticket], _LOOK_SECONDS)
         return unpacked(ticket.result())
 
     def interrupt(self) -> None:
@@ -150,6 +153,7 @@ class Worker:
                     stderr=self._errors,
                     env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
                     start_new_session=True,  # Ctrl-C is for the parent, which ends its workers
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
                 )
             return self._process
 
