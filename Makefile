@@ -9,7 +9,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist wo
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(PIP) install --no-compile
 
-.PHONY: demo serve test test-slow lint bench clean
+.PHONY: demo serve test test-slow test-windows lint bench wheel clean
 
 demo: $(VENV)/built
 	$(BIN)/gridproof prove examples/expert.mine
@@ -24,6 +24,11 @@ test: $(VENV)/with-test
 test-slow: $(VENV)/with-test
 	$(PYTEST) -m slow
 
+# The slow tests here are those of batches that are killed or interrupted, and of the server.
+test-windows:
+	.ci/wine -m pytest --numprocesses 2 --dist worksteal -m "not slow"
+	.ci/wine -m pytest -m slow tests/batch/test_files.py tests/cli/test_long_runs.py tests/web/test_server.py
+
 lint: $(VENV)/with-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -34,9 +39,12 @@ bench: $(VENV)/with-peers
 	$(BIN)/gridproof-bench limit
 	$(BIN)/gridproof-bench peers
 
+wheel:
+	PYTHON=$(PYTHON) .ci/wheel
+
 clean:
 	rm -rf $(VENV) build dist *.egg-info
-	find engine -name '*.so' -delete
+	find engine -name '*.so' -delete -or -name '*.pyd' -delete
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
