@@ -58,7 +58,7 @@ import gridproof
 from random import Random
 from gridproof_bench.generators.scatter import tight
 position = tight(Random(1), 22, greatest=False, off_by_one=False).position
-{job.replace("position", "gridproof.parse('1?', 1)", 1)}
+{job}  # NumPy cannot be imported again after a Ctrl-C in its import
 for _ in range(40):
     try:
         print(flush=True)

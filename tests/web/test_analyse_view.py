@@ -2,6 +2,7 @@ import gzip
 import re
 from pathlib import Path
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 from PIL import ImageColor
@@ -180,7 +181,7 @@ def test_the_address_keeps_the_position(visit):
     shows_analysis(tab, position)
     assert gridproof.load(tab.download("As .mine")) == position
     assert tab.download("As PNG").read_bytes().startswith(b"\x89PNG")
-    assert tab.download("Certificate of the verdicts").suffix == ".zip"
+    assert "gridproof_check.py" in ZipFile(tab.download("Certificate of the verdicts")).namelist()
     tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab.button("Copy link")
     tab.says("Copied", "share")

@@ -92,7 +92,7 @@ def test_the_settings_of_a_game_take_one_row_and_a_wrong_one_is_shown(visit, siz
 def test_a_warning_stays_in_sight_while_the_verdicts_show(visit, size):
     tab = visit(size=size)
     tab["check"].evaluate("(box) => box.click()")
-    tab.send("drop", files=[("a.txt", b"1F\nHH\n"), ("b.txt", b"9")])
+    tab.send("drop", files=[("a.txt", b"1F\nHH\n"), ("b.txt", b"1\n23")])
     tab.says("of 2", "count")
     for part, words in (("caution", "1 flag on trust"), ("alert", "the last one stays")):
         tab.says(words, part)

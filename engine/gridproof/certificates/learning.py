@@ -84,30 +84,33 @@ class Learner:
         """Try to prove the `goal`, or with 0 a contradiction, from what is joined to the `start` cells.
 
         Returns True if it did, False if there is a layout against it, and None if the conflicts ran out.
+        After an exception, what is proved stands, but there can be no further search.
         """
+        found = self._search(start, goal, conflicts, guide)
+        self._back_to(0)
+        return found
+
+    def _search(self, start: list[int], goal: int, conflicts: int, guide: Guide | None) -> bool | None:
         self._activity, self._heap, self._bump = {}, [], 1.0
         order = (cell for _, cells in self.around(start) for cell in cells)
-        try:
-            while True:
-                self._deadline.check()
-                broken = self._propagate()
-                if self.contradiction or (not broken and goal in self.known):
-                    return True
-                if not broken and (conflicts <= 0 or -goal in self.known):
-                    return None if conflicts <= 0 else False
-                choice = broken or (-goal if goal and not self._levels else guide() if guide else 0)
-                if isinstance(choice, Fact):
-                    self._learn(choice)
-                    conflicts -= 1
-                elif self._bump > _RESTART:
-                    self._restart()
-                elif choice := choice or self._choose(order):
-                    self._levels.append(len(self._trail))
-                    self._assign(choice, None)
-                else:
-                    return False
-        finally:
-            self._back_to(0)
+        while True:
+            self._deadline.check()
+            broken = self._propagate()
+            if self.contradiction or (not broken and goal in self.known):
+                return True
+            if not broken and (conflicts <= 0 or -goal in self.known):
+                return None if conflicts <= 0 else False
+            choice = broken or (-goal if goal and not self._levels else guide() if guide else 0)
+            if isinstance(choice, Fact):
+                self._learn(choice)
+                conflicts -= 1
+            elif self._bump > _RESTART:
+                self._restart()
+            elif choice := choice or self._choose(order):
+                self._levels.append(len(self._trail))
+                self._assign(choice, None)
+            else:
+                return False
 
     def _restart(self) -> None:
         self._back_to(0)
