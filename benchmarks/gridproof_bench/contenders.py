@@ -199,8 +199,8 @@ def _backbone(system: gridproof.System) -> tuple[frozenset[Any], frozenset[Any]]
 
 
 def _imported(system: gridproof.System) -> gridproof.System:
-    import highspy  # noqa: F401  (which only some systems need, and no peer pays for its imports)
-
+    for name in "highspy", "gridproof.core.explaining.conflicts":  # no peer pays for its imports either
+        importlib.import_module(name)
     return system
 
 

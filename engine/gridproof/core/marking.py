@@ -53,7 +53,7 @@ class Marking:
     formula = False
     """Whether sentences speak of true and false variables, and not of mines."""
     shadows = 0
-    """So many cells at the end are not the user's, and stand for negated ones. See `negation.py`."""
+    """So many cells at the end are not the user's, and stand for negated ones. See `negation_kernel.py`."""
 
     def __init__(self, marks: bytearray, constraints: "array[int]", mines: int | None) -> None:
         self.marks, self.constraints, self.mines = marks, constraints, mines

@@ -11,7 +11,7 @@ from operator import invert
 from typing import TYPE_CHECKING, Any
 
 from gridproof.core.marking import UNKNOWN, Clash, Marking, Sum, packed, quoted, unpacked
-from gridproof.core.negation import with_shadows
+from gridproof.core.negation_kernel import with_shadows
 from gridproof.core.subject import Subject
 from gridproof.support.english import counted
 from gridproof.support.errors import BoardError, whole_number
@@ -234,7 +234,7 @@ class _Numbered(Marking):
 
     def __init__(self, system: System, weighed: bool) -> None:
         self._system, self.formula, size = system, system._formula, len(system.cells)
-        constraints, self._behind = with_shadows(size, unpacked(system._sums), weighed)
+        constraints, self._behind = with_shadows(size, system._sums, weighed)
         self.shadows = len(self._behind)
         mines = None if system.mines is None else system.mines + self.shadows // 2
         super().__init__(bytearray(b"H" * (size + self.shadows)), constraints, mines)

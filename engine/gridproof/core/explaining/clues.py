@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from gridproof.core.marking import MINE, Marking
-from gridproof.core.negation import with_shadows
+from gridproof.core.marking import MINE, Marking, packed
+from gridproof.core.negation_kernel import with_shadows
 from gridproof.core.rules import connected
 from gridproof.core.rules_kernel import one_rule, spare_room
 
@@ -140,7 +140,7 @@ def marking_of(clues: Collection[Clue]) -> Marking:
         )
         for clue in clues
     )
-    constraints, behind = with_shadows(len(numbers), enumerate(sums), weighed=True)
+    constraints, behind = with_shadows(len(numbers), packed(sums), weighed=True)
     marking = Marking(bytearray(b"H" * (len(numbers) + len(behind))), constraints, None)
     marking.shadows = len(behind)
     return marking

@@ -4,9 +4,7 @@ A search runs in slices of a few conflicts, growing while they stay short. Betwe
 Ctrl-C and the deadline, which works with every solver, also those that take no interrupt.
 """
 
-import os
 from collections.abc import Callable
-from contextlib import closing
 from contextvars import ContextVar
 from itertools import islice
 from math import inf
@@ -43,7 +41,6 @@ REFUSED_SOLVERS = {
     "lingeling": "it takes no budget, so a time limit could not stop it",
 }
 
-_PROBE_BYTES = 8192
 _FIRST_SLICE = 500  # conflicts
 _SLICE_SECONDS = 0.1
 _CLAUSES_PER_CHECK = 50_000
@@ -56,9 +53,9 @@ class TooHard(Unfinished):
 class Solver:
     """An incremental solver for a formula that may grow. Call `close` when done."""
 
-    def __init__(self, name: str, deadline: Deadline, with_proof: bool = False) -> None:
+    def __init__(self, name: str, deadline: Deadline) -> None:
         self._name = name
-        self._solver = SOLVERS[name](with_proof=True) if with_proof else SOLVERS[name]()
+        self._solver = SOLVERS[name]()
         self._deadline = deadline
         self._slice = _FIRST_SLICE
         self._meter, self._variables = RUNNING.get(), 0
@@ -120,36 +117,6 @@ class Solver:
         """The assumptions to blame for the last call's failure; none if the formula is at fault."""
         return self._solver.get_core() or []
 
-    def proof(self) -> list[str]:
-        """The lines of the DRAT proof. Raises `OSError` if their temporary file has no room left.
-
-        The solver does not report its own failed writes, so one more is tried here.
-        """
-        file = self._solver.prfile
-        pysolvers.flushpr(self._solver.prfp)
-        end = file.seek(0, os.SEEK_END)
-        with open(file.fileno(), "wb", closefd=False) as probe:
-            probe.write(bytes(_PROBE_BYTES))
-        file.truncate(end)
-        return [line.strip() for line in self._solver.get_proof() or []]
-
 
 NEW_SOLVER: ContextVar[Callable[[str, Deadline], Solver]] = ContextVar("new solver", default=Solver)
 """What a proof makes its solvers with. A study sets it, to shuffle what they are given."""
-
-
-def drat_proof(clauses: list[list[int]], deadline: Deadline, conflicts: float) -> str | None:
-    """A proof that the clauses have no model, or None if they have one. Raises `Unfinished`."""
-    if [] in clauses:
-        return "0\n"
-    try:
-        with closing(Solver("cadical195", deadline, with_proof=True)) as solver:
-            solver.add(Formula(clauses=clauses))
-            if solver.solve([], conflicts) is not None:
-                return None
-            lines = solver.proof()
-    except OSError as error:
-        raise Unfinished(f"the proof's temporary file cannot be written: {error.strerror}") from None
-    if "0" not in lines:
-        raise Unfinished("the proof's temporary file was not written whole")
-    return "\n".join([*lines[: lines.index("0") + 1], ""])  # what follows the empty clause is of no use

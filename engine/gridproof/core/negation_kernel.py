@@ -1,3 +1,4 @@
+# mypy: allow-untyped-decorators, no-warn-return-any
 """Negated cells, for kernels that only count mines.
 
 A negated cell, written `~cell`, counts if the cell is safe. A constraint on negated cells alone is turned
@@ -9,40 +10,46 @@ two always hold one mine, which is added to the total.
 """
 
 from array import array
-from bisect import bisect_left
-from collections.abc import Iterable
+from typing import Any
 
-from gridproof.core.marking import Sum
+import cython
+
+from gridproof.core.rules_kernel import Ints
 
 
-def with_shadows(size: int, sums: Iterable[tuple[int, Sum]], weighed: bool) -> tuple["array[int]", list[int]]:
+def with_shadows(size: cython.int, sums: Ints, weighed: bool) -> tuple[Any, list[int]]:
     """Constraints without negation, on cells below `size` and then shadows; and the cell behind each shadow.
 
     The constraints that tie the shadows come last, in their order, and go on with the labels.
     A formula states "exactly" as two bounds on the same cells. Those become one constraint again.
 
-    >>> constraints, behind = with_shadows(2, [(0, ([0, ~1], 1, 1))], weighed=False)
+    >>> constraints, behind = with_shadows(2, array("i", [0, 1, 1, 2, 0, ~1]), weighed=False)
     >>> constraints.tolist()[:6], behind
     ([0, 1, 1, 2, 0, 2], [1])
     """
     shadows: dict[int, int] = {}
     places: dict[tuple[int, ...], int] = {}
     numbers, label = array("i"), -1
-    for label, (literals, low, high) in sums:
-        scope, count = sorted(literals), len(literals)
-        if negated := bisect_left(scope, 0):
-            if 2 * negated > count or (2 * negated == count and ~scope[negated - 1] < scope[negated]):
-                scope, low, high = [~each for each in scope[::-1]], count - high, count - low
-                negated = count - negated
-            scope = scope[negated:] + sorted(
-                [shadows.setdefault(~each, size + len(shadows)) for each in scope[:negated]]
-            )
-        end = len(numbers)
+    at: cython.Py_ssize_t = 0
+    index: cython.Py_ssize_t
+    while at < len(sums):
+        label = sums[at]
+        low: cython.int = sums[at + 1]
+        high: cython.int = sums[at + 2]
+        count: cython.int = sums[at + 3]
+        at += 4 + count
+        scope = [sums[index] for index in range(at - count, at) if sums[index] >= 0]
+        negated = [~sums[index] for index in range(at - count, at) if sums[index] < 0]
+        scope.sort()
+        negated.sort()
+        if len(negated) > len(scope) or (negated and len(negated) == len(scope) and negated[0] < scope[0]):
+            scope, negated, low, high = negated, scope, count - high, count - low
+        if negated:
+            scope += sorted([shadows.setdefault(each, size + len(shadows)) for each in reversed(negated)])
+        end: cython.Py_ssize_t = len(numbers)
         start = places.setdefault(tuple(scope), end) if low < high and low < count and high > 0 else end
-        if (
-            start < end
-            and (both := (max(low, numbers[start + 1]), min(high, numbers[start + 2])))[0] <= both[1]
-        ):
+        both = (max(low, numbers[start + 1]), min(high, numbers[start + 2])) if start < end else None
+        if both and both[0] <= both[1]:
             numbers[start + 1], numbers[start + 2] = both
         else:
             numbers.fromlist([label, low, high, count, *scope])
