@@ -28,7 +28,7 @@ from gridproof.core.proving.windows import Windows
 from gridproof.core.rules_kernel import Frontier
 from gridproof.support.deadlines import Deadline
 
-_FIRST_STEPS, _GROWTH = 100_000, 4  # the counter's slice, for each component
+_FIRST_STEPS, _GROWTH = 50_000, 4  # the counter's slice, for each component
 _MEGABYTES = 250
 _SOLVER_WORK, _BATCH_CELLS = 400_000, 400
 _FEW_CONFLICTS, _MORE_CONFLICTS = 150, 2000
