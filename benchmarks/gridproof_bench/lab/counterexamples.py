@@ -6,6 +6,7 @@ from random import Random
 
 from gridproof.core.jobs.notations import opb
 from gridproof.core.proving.meter import Requirement
+from gridproof.core.proving.options import DEFAULT_SOLVER
 from gridproof.core.proving.solvers import Solver
 from gridproof.render.records import Record
 from gridproof.support.deadlines import Deadline, Unfinished
@@ -38,7 +39,7 @@ def _misjudged(requirement: Requirement, deadline: Deadline) -> list[int] | None
     name, size, low, high = requirement
     variables, rng = [*range(1, size + 1)], Random(0)
     find_encoding(name).between(formula := Formula(size), variables, low, high)
-    with closing(Solver("minicard", deadline)) as solver:
+    with closing(Solver(DEFAULT_SOLVER, deadline)) as solver:
         solver.add(formula)
         for count in sorted({low - 1, low, high, high + 1}.intersection(range(size + 1))):
             ends = variables[:count], variables[size - count :]

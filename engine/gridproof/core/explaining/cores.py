@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gridproof.core.explaining.clues import Clue, Facts, cells_of, marking_of
 from gridproof.core.marking import Clash
-from gridproof.core.proving.options import resolve
+from gridproof.core.proving.options import DEFAULT_SOLVER, resolve
 from gridproof.core.proving.part import mines_first, twins
 from gridproof.core.proving.scheduler import Scheduler
 from gridproof.core.proving.solvers import Solver, TooHard
@@ -19,7 +19,6 @@ from gridproof.core.rules import read_clues
 from gridproof.support.deadlines import Deadline
 from gridproof_encodings import Formula
 
-_SOLVER = "minicard"
 _FIRST_OFFER, _GROWTH = 12, 3
 _CONFLICTS = 1000  # for one question, before the scheduler gets it
 _HARD = 20  # a question for the scheduler counts as so many
@@ -88,7 +87,7 @@ class _Questions:
                     formula.clauses.append([-selector])
                 elif most < len(own):  # the selector counts for all the room that the bound takes away
                     formula.at_mosts.append((literals + [selector] * (len(own) - most), len(own)))
-        self._size, self._solver = sum(map(len, scopes)), Solver(_SOLVER, deadline)
+        self._size, self._solver = sum(map(len, scopes)), Solver(DEFAULT_SOLVER, deadline)
         self.close = self._solver.close
         self._solver.add(formula)
 

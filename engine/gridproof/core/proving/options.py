@@ -1,5 +1,6 @@
 """The choices that shape a proof or a count, checked and with their defaults filled in."""
 
+import os
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,7 +16,9 @@ ORDERS = ("component", "row", "shuffled")
 TOTAL_FORMS = ("residual", "plain")
 DEFAULT_MEGABYTES = 700
 _MOST_MEGABYTES = 30_000  # the kernels index with 32 bits
-DEFAULT_SOLVER = "minicard"
+# In PySAT's build for Windows, Minicard sorts its clauses with Glucose's function of the same name,
+# which reads outside them and can crash.
+DEFAULT_SOLVER = "gluecard4" if os.name == "nt" else "minicard"
 DEFAULT_TOTAL_ENCODING = "kmtotalizer"  # as docs/study.md finds
 _USUAL = DEFAULT_SOLVER, "native", DEFAULT_TOTAL_ENCODING
 
