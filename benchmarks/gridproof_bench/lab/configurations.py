@@ -31,7 +31,7 @@ class Configuration:
     options: Options
     command: Command | None
     defaults: tuple[str, ...] = ()
-    """Options that the design leaves to defaults which have differed between releases."""
+    """Options that the design leaves to defaults which differ between releases or systems."""
 
     @property
     def encodings(self) -> list[str]:
@@ -89,7 +89,8 @@ def configurations(
         while options not in found and label in (each.label for each in found.values()):
             label += "'"
         named = choice.keys() & {"encoding", "total_encoding"}
-        defaults = ("flags",) if named else ("flags", "total_encoding")
+        defaults: tuple[str, ...] = ("flags",) if named else ("flags", "total_encoding")
+        defaults += () if "solver" in choice else ("solver",)
         found.setdefault(options, Configuration(label, options, command, defaults))
     return list(found.values()), refused
 

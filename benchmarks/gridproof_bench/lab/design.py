@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gridproof.core.proving.options import FLAG_MODES
+from gridproof.core.proving.solvers import NATIVE_SOLVERS
 from gridproof.render.records import Record
 from gridproof.support.errors import OptionError, check_choice
 from gridproof_bench.lab.configurations import AXES, ENCODING_AXES, Configuration, configurations
@@ -19,7 +20,7 @@ _DEFAULTS = {"sizes": (5, 10, 20, 40), "seeds": 3, "repeats": 1, "time_limit": 5
 _KEYS = {*_DEFAULTS, *AXES, "name", "job", "families", "totals", "boards", "also"}
 _LEAST_MEGABYTES = 200  # the interpreter and its libraries take much of this
 _MOST_REPEATS = 1000
-_STORABLE = (*FLAG_MODES, *ENCODINGS)  # and no FILE.py, whose code would run
+_STORABLE = (*NATIVE_SOLVERS, *FLAG_MODES, *ENCODINGS)  # and no FILE.py, whose code would run
 
 
 @dataclass(frozen=True)
