@@ -82,4 +82,4 @@ def test_the_search_for_a_level_shows_its_progress_can_be_cancelled_and_names_wh
         expect(tab["alert"]).to_be_hidden()
         tab.keys("n").says("No hard 5x5x1 board", "alert")
         tab.says("rare or impossible", "alert")
-        tab.set_up(mines=5).click((2, 2)).says("left to flag")
+        tab.set_up(preset="beginner", difficulty="medium").click((2, 2)).says("left to flag")

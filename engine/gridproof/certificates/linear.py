@@ -5,7 +5,7 @@ from math import inf, isfinite
 from typing import Any
 
 from gridproof.certificates.facts import Fact, added
-from gridproof.core.proving.highs import linear_program, solve
+from gridproof.core.proving.highs import arrays, linear_program, solve
 from gridproof.support.deadlines import Deadline
 
 _SCALES = 1, 2, 6, 12, 60, 840, 720720, 720720 << 10
@@ -26,7 +26,7 @@ class Program:
     def duals(self, sign: int) -> tuple[float, dict[Fact, float]]:
         """The least that `sign` times the mines can be, and the factors of the facts that show it."""
         size = len(self._cells)
-        self._highs.changeColsCost(size, list(range(size)), [sign] * size)
+        self._highs.changeColsCost(size, *arrays(range(size), [sign] * size))
         if self._run() != "kOptimal":
             return -inf, {}
         duals = zip(self._facts, self._highs.getSolution().row_dual, strict=True)
@@ -36,7 +36,7 @@ class Program:
         """A sum of the facts that these literals break; or else the literal most in doubt, or 0."""
         cells, highs = self._cells, self._highs
         low, high = [cell in true for cell in cells], [-cell not in true for cell in cells]
-        highs.changeColsBounds(len(cells), list(range(len(cells))), low, high)
+        highs.changeColsBounds(len(cells), *arrays(range(len(cells)), low, high))
         if (status := self._run()) == "kOptimal":
             values = zip(cells, highs.getSolution().col_value, strict=True)
             free = [(abs(x - 0.5), v if x > 0.5 else -v) for v, x in values if not (v in true or -v in true)]

@@ -23,7 +23,7 @@ def linear_program(
     highs.silent()
     for option, value in dict(options, threads=1, presolve="off").items():  # presolve would hide the duals
         highs.setOptionValue(option, value)
-    highs.addCols(size, costs, [0] * size, [1] * size, 0, [], [], [])
+    highs.addCols(size, *arrays(costs, [0] * size, [1] * size), 0, *arrays([], [], []))
     members = [each for literals, _, _ in sums for each in literals]
     columns, terms = [abs(each) - 1 for each in members], zip(members, weights or repeat(1), strict=False)
     factors = [weight if each > 0 else -weight for each, weight in terms]
@@ -31,9 +31,16 @@ def linear_program(
     negated = [sum([-f for f in factors[start:end] if f < 0]) for start, end in pairwise(starts)]
     low = [each[1] - less for each, less in zip(sums, negated, strict=True)]
     high = [each[2] - less for each, less in zip(sums, negated, strict=True)]
-    highs.addRows(len(sums), low, high, len(members), starts[:-1], columns, factors)
+    highs.addRows(len(sums), *arrays(low, high), len(members), *arrays(starts[:-1], columns, factors))
     highs.HandleUserInterrupt = True
     return highs
+
+
+def arrays(*lists: Sequence[float]) -> list[Any]:
+    """HiGHS would convert lists itself, but it turns a Ctrl-C during that into a `TypeError`."""
+    import numpy as np  # slow to import
+
+    return [np.array(each) for each in lists]
 
 
 def solve(highs: Any, deadline: Deadline) -> str | None:
