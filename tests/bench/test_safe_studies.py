@@ -35,6 +35,7 @@ def test_a_study_that_shows_nothing_fails(bench, no_plots, script, words):
     assert (result.exit_code, words in result.output) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_report_replaces_only_a_report(bench):
     shutil.copytree(Path(__file__).parents[1] / "batch/stored/1857822/study", "out")
     Path("out/tables").mkdir()

@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-import brute_force
+from gridproof_bench.generators.patterns import patterned
 from interrupting import interruptible, press_ctrl_c
 
 COMMAND = [sys.executable, "-m", "gridproof"]
@@ -19,8 +19,8 @@ COMMAND = [sys.executable, "-m", "gridproof"]
 @pytest.fixture
 def boards(tmp_path):
     """An easy board, and then one that is hard for `--count full`."""
-    rows, _ = brute_force.random_position(Random(1), 60, 60, hidden=3000, density=0.5)
-    hard = {"rows": rows, "mines": "".join(rows).count("M") + 1500}
+    lattice = patterned(Random(1), 80, "lattice", 0.35, True).position
+    hard = {"rows": lattice.rows, "mines": lattice.mines}
     (path := tmp_path / "boards.jsonl").write_text(f'{{"rows": ["H"]}}\n{json.dumps(hard)}\n')
     return path
 

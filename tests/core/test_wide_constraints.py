@@ -90,6 +90,7 @@ def test_bounds_far_beyond_the_cells_bind_nothing(far):
     assert prove(System("abcd", loose, 1)).safe == {"c", "d"}
 
 
+@pytest.mark.slow
 def test_a_cell_in_thousands_of_constraints():
     verdicts = prove(System(range(3001), [exactly(1, [0, cell]) for cell in range(1, 3001)], 1))
     assert (verdicts.mined, len(verdicts.safe)) == ({0}, 3000)

@@ -44,6 +44,7 @@ def assert_only_true(entry, rows=ROWS):
     )
 
 
+@pytest.mark.slow
 def test_random_skins_are_mostly_exact_and_never_misread():
     found = Counter()
     for seed in range(8):

@@ -219,6 +219,7 @@ def test_generated_positions_have_a_split_and_a_game(command):
     assert ((layouts[1:] == layouts[:-1]).all(axis=(1, 2)) == (games[1:] == games[:-1])).all()
 
 
+@pytest.mark.slow
 def test_the_example_learns():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples/train.py"))
     weights = [example["train"](steps, np.random.default_rng(0)) for steps in (1, 200)]

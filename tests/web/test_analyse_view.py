@@ -18,6 +18,8 @@ from gridproof.support.rectangles import block
 from gridproof_bench.browser import served
 from gridproof_bench.generators.games import game_in_progress
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FIVE, EXPERT = gridproof.load(EXAMPLES / "five.mine"), gridproof.load(EXAMPLES / "expert.mine")
 
@@ -170,7 +172,6 @@ def test_pasted_and_dropped_boards_and_their_names_as_text(visit):
     assert tab.position() == EXPERT
 
 
-@pytest.mark.slow
 def test_the_address_keeps_the_position(visit):
     tab = visit()
     tab.keys("End", "f")
@@ -191,7 +192,6 @@ def test_the_address_keeps_the_position(visit):
     assert tab.position() == position
 
 
-@pytest.mark.slow
 def test_zoom_and_pan_on_a_large_board(visit):
     position = game_in_progress(Random(0), 200, 0.25).position
     tab, analysis = visit(link_of(position)), gridproof.analyze(position)
@@ -221,7 +221,6 @@ def test_cells_too_small_for_shapes_differ_in_lightness(visit):
     assert max(flag, mined) + 40 < safe < undecided - 40
 
 
-@pytest.mark.slow
 def test_out_of_time_gives_estimates_and_a_stopped_server_says_so(visit):
     with served("--time-limit", "1e-9") as hurried:
         tab = visit(link_of(EXPERT), at=hurried)
@@ -231,7 +230,6 @@ def test_out_of_time_gives_estimates_and_a_stopped_server_says_so(visit):
     assert set(tab.colours([(0, 0), (0, 1), (3, 23)])) == {LOOKS["H"].fill}
 
 
-@pytest.mark.slow
 def test_typing_goes_on_after_buttons_and_a_contradiction_does_not_move_the_board(visit):
     tab = visit(link_of(Position(["0" + "H" * 49] + ["H" * 50] * 49)))
     view = tab.view()
@@ -250,7 +248,6 @@ def test_typing_goes_on_after_buttons_and_a_contradiction_does_not_move_the_boar
     expect(tab["mines"]).to_have_value("1")
 
 
-@pytest.mark.slow
 def test_a_reload_keeps_edits_that_the_server_never_saw_and_back_goes_back(visit):
     tab = visit()
     tab.page.route("**/api/**", lambda route: route.abort())
@@ -268,7 +265,6 @@ def test_a_reload_keeps_edits_that_the_server_never_saw_and_back_goes_back(visit
     tab.says("Open any cell")
 
 
-@pytest.mark.slow
 def test_a_dropped_folder_is_leafed_through_in_order(visit, tmp_path):
     (tmp_path / "b").mkdir()
     for name, position in (("c.mine", FIVE), ("b/x.mine", EXPERT), (".hidden.mine", FIVE)):

@@ -12,6 +12,8 @@ from gridproof.render import kinds
 from gridproof.render.pictures import looks
 from gridproof.render.pictures.looks import ACCENT, LOOKS
 
+pytestmark = pytest.mark.slow
+
 
 def new_game(visit, preset, seed, no_guess=False):
     return visit("#play").set_up(seed=seed, no_guess=no_guess, preset=preset)
@@ -21,7 +23,6 @@ def shows_game(tab, game):
     tab.settled().shows(looks.painter(kinds.in_game(game)), game.position.height, game.position.width)
 
 
-@pytest.mark.slow
 def test_a_game_by_mouse_is_lost_taken_back_and_reloaded(visit):
     tab, game = new_game(visit, "intermediate", 4), Game.start("intermediate", seed=4).open((8, 8))
     shows_game(tab.click((8, 8)), game)
@@ -54,7 +55,6 @@ def test_hint_step_and_autoplay_by_keyboard(visit):
     expect(tab["auto"]).to_have_text("Autoplay")
 
 
-@pytest.mark.slow
 def test_5x5_with_any_number_of_mines_and_custom_boards(visit):
     tab = new_game(visit, "5x5x5", 1)
     for mines, part, words in (
@@ -99,7 +99,6 @@ def test_painting_regions_and_the_way_out(visit):
     assert list(map("".join, saved.board)) == ["XXXXO", *["XXXXX"] * 3]
 
 
-@pytest.mark.slow
 def test_what_is_pasted_goes_to_the_view_that_it_is_for(visit):
     tab = visit("#regions")
     tab.send("paste", 'board = [["X","X","X"],["X","O","X"],["X","X","X"]]')
@@ -110,7 +109,6 @@ def test_what_is_pasted_goes_to_the_view_that_it_is_for(visit):
     tab.says("Captured 0 cells")
 
 
-@pytest.mark.slow
 def test_fingers(visit):
     tab = visit("#play", size=(360, 700))
     x, y = tab.place((4, 4))
