@@ -174,13 +174,21 @@ def _capturer(name: str, capture: Callable[[Board], None], needs: str | None = N
     return Contender(name, partial(_in_place, capture), _lists, _strings, needs)
 
 
+def _imported(given: Any) -> Any:
+    """Only a hard input needs these modules, so a warm-up leaves them out. No peer pays for its imports."""
+    for name in "highspy", "gridproof.core.proving.prover", "gridproof.core.explaining.conflicts":
+        importlib.import_module(name)
+    return given
+
+
 PROVE = Contender("gridproof", _prove, read=_read_verdicts)
+PROVE_WIDE = Contender("gridproof", _prove, _imported, _read_verdicts)
 PROVE_IN_TIME = Contender("gridproof", _prove, read=_read_attempt)
 PROVE_GRAPH = Contender("gridproof", _prove_graph, read=_read_verdicts)
 TOOLLIB = Contender("ms-toollib", _toollib, _toollib_board, _read_toollib, "ms_toollib", complete=False)
 
 PROBABILITIES = Contender("gridproof", _probabilities, read=_read_odds)
-COUNT = Contender("gridproof", _count)
+COUNT = Contender("gridproof", _count, _imported)
 TOOLLIB_ODDS = Contender("ms-toollib", _toollib_odds, _toollib_game, _read_toollib_odds, "ms_toollib")
 
 CAPTURE = {method: _capturer(method, partial(solve, method=method)) for method in METHODS}
@@ -196,12 +204,6 @@ def _backbone(system: gridproof.System) -> tuple[frozenset[Any], frozenset[Any]]
         return None
     verdicts._require_all()
     return verdicts.safe, verdicts.mined
-
-
-def _imported(system: gridproof.System) -> gridproof.System:
-    for name in "highspy", "gridproof.core.explaining.conflicts":  # no peer pays for its imports either
-        importlib.import_module(name)
-    return system
 
 
 def for_exact(system: gridproof.System) -> tuple[tuple[Any, ...], list[Row]]:

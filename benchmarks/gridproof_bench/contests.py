@@ -18,6 +18,7 @@ from gridproof_bench.contenders import (
     PLAIN_FILL,
     PROBABILITIES,
     PROVE,
+    PROVE_WIDE,
     SCIPY,
     TOOLLIB,
     TOOLLIB_ODDS,
@@ -105,7 +106,7 @@ def contests(seed: int, positions: int, size: int, formulas: Sequence[str] = ())
     return [
         Contest("prove", (PROVE, TOOLLIB, TEXTBOOK), first, {"expert": expert}),
         Contest("probabilities", (PROBABILITIES, TOOLLIB_ODDS), first, {"expert": expert}, same_odds),
-        *(_wide("prove", (PROVE, CP_SAT, CADICAL), eq, each, seed, size) for each in _WIDE_PROVE),
+        *(_wide("prove", (PROVE_WIDE, CP_SAT, CADICAL), eq, each, seed, size) for each in _WIDE_PROVE),
         *(_wide("count", (COUNT, GANAK), same_count, each, seed, size) for each in _WIDE_COUNT),
         _backbones(systems),
         Contest("capture", capturers, region_board(rng, size, "random"), shapes),
