@@ -21,7 +21,7 @@ FORKS = sys.platform == "linux" and sys.version_info < (3, 14)  # or else worker
 KERNELS = sorted(Path("engine").rglob("*_kernel.py"))
 SHARED = "gridproof.support._shared"  # Cython's own support code, compiled once and not into each kernel
 SOURCES, DECLARATIONS = Path("build/kernels"), Path("build/declarations")
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0"]
+FLAGS = [] if os.name == "nt" else ["-O1" if CHECKED else "-O3", "-g0"]
 
 Options.cimport_from_pyx = True
 

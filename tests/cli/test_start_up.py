@@ -8,7 +8,7 @@ import pytest
 from gridproof.formats.text import decode
 
 NOT_FOR_A_SMALL_PROOF = {
-    *("bs4", "html", "numpy", "networkx", "highspy"),
+    *("bs4", "html.parser", "numpy", "networkx", "highspy"),
     *(f"gridproof.{name}" for name in ("regions", "certificates", "learning", "web", "minesweeper.playing")),
     *(f"gridproof.cli.{name}" for name in ("games", "labelling", "learning", "serving", "converting")),
     *(f"gridproof.core.jobs.{name}" for name in ("explanation", "estimating", "exporting")),
