@@ -208,8 +208,7 @@ def _backbone(system: gridproof.System) -> tuple[frozenset[Any], frozenset[Any]]
 
 def for_exact(system: gridproof.System) -> tuple[tuple[Any, ...], list[Row]]:
     """The cells, and the constraints on their places, counted from 1."""
-    given = (each for _, each in system._marking().own().sums())
-    sums = [([at + (at >= 0) for at in places], low, high) for places, low, high in given]
+    sums = system._numbered()
     if system.mines is not None:
         sums.append(([*range(1, len(system.cells) + 1)], system.mines, system.mines))
     return system.cells, linear_rows(sums)
